@@ -1,0 +1,224 @@
+"""Naive Bayes from data: fit the rates, score each class, normalise and decide."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import permutations
+from math import prod
+from typing import Any
+
+from pgmquiz.bank import mistakes
+from pgmquiz.bank.family import Family, Problem, Rejected, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.formulas import largest
+from pgmquiz.bank.graphs import numbered
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.parts import Choice, Probability
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.inference.elimination import distribution, probability
+from pgmquiz.solver.inference.odds import posterior_odds
+from pgmquiz.solver.learning.counting import Fit
+from pgmquiz.solver.learning.naive_bayes import Classification, classify, fit_naive_bayes
+from pgmquiz.solver.models import BINARY, Event
+
+CLASS = "y"
+
+# The number of features, and the sizes that the classes may have.
+_SHAPES: dict[str, tuple[int, list[tuple[int, ...]]]] = {
+    "easy": (2, [(3, 5), (3, 6), (4, 5), (4, 6)]),
+    "medium": (3, [(4, 6), (4, 8), (5, 6), (5, 7)]),
+    "hard": (3, [(3, 4, 5), (3, 5, 6), (4, 5, 6), (3, 4, 6)]),
+}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Cases are strings of bits, such as "101". Classes and features are numbered from 1."""
+
+    story: Classes
+    cases: tuple[tuple[str, ...], ...]  # for each class
+    new_case: str
+    asked_class: str = "1"
+    asked_feature: str = "x1"
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(str(number) for number in range(1, len(self.cases) + 1))
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return numbered(len(self.new_case))
+
+    def event(self, case: str) -> dict[str, str]:
+        return dict(zip(self.features, case, strict=True))
+
+    def rows(self) -> list[dict[str, str]]:
+        labelled = zip(self.labels, self.cases, strict=True)
+        return [self.event(case) | {CLASS: label} for label, own in labelled for case in own]
+
+    def fit(self) -> Fit:
+        states = {CLASS: self.labels} | dict.fromkeys(self.features, BINARY)
+        return fit_naive_bayes(states, CLASS, self.rows())
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    story = rng.pick(STORIES)
+    width, size_choices = _SHAPES[level]
+    sizes = rng.shuffled(rng.pick(size_choices))
+    columns = [_draw_feature(rng, feature, sizes) for feature in story.features[:width]]
+    cases = tuple(
+        tuple("".join(bits) for bits in zip(*own, strict=True))
+        for own in zip(*columns, strict=True)
+    )
+    # A feature of each value, so that both kinds of factor are needed.
+    new_case = "".join(rng.shuffled(["0", "1", rng.pick(BINARY)][:width]))
+    asked_class = str(rng.between(1, len(sizes)))
+    return Scene(story, cases, new_case, asked_class, rng.pick(numbered(width)))
+
+
+def _draw_feature(rng: Rng, feature: Feature, sizes: Sequence[int]) -> list[list[str]]:
+    """One feature's bits in each class. No rate is 0 or 1, and the rates fit the story."""
+    leaning = feature.leaning
+    for _ in range(100):
+        ones = [rng.between(1, size - 1) for size in sizes]
+        if all(
+            ones[more] * sizes[less] > ones[less] * sizes[more]
+            for more, less in permutations(range(len(sizes)), 2)
+            if leaning[more] > leaning[less]
+        ):
+            counts = zip(ones, sizes, strict=True)
+            return [rng.shuffled("1" * count + "0" * (size - count)) for count, size in counts]
+    raise Rejected("the rates must fit the story")
+
+
+def _wrong_scores(fit: Fit, scored: Classification) -> dict[NamedMistake, dict[str, Fraction]]:
+    """Each class's score under each wrong procedure."""
+    everyone = fit.row(CLASS).seen
+    wrong: dict[NamedMistake, dict[str, Fraction]] = {}
+    for label, score in scored.scores.items():
+        rows = [(fit.row(n, {CLASS: label}), bit) for n, bit in scored.features.items()]
+        diluted = [(Fraction(row.counts["1"], everyone), bit) for row, bit in rows]
+        factors = {
+            mistakes.SKIP_ABSENT: [row.estimate(bit) for row, bit in rows if bit == "1"],
+            mistakes.THETA_FOR_ABSENT: [row.estimate("1") for row, _ in rows],
+            mistakes.DIVIDE_BY_N: [rate if bit == "1" else 1 - rate for rate, bit in diluted],
+        }
+        for mistake, own in factors.items():
+            wrong.setdefault(mistake, {})[label] = prod(own, start=score.share)
+        wrong.setdefault(mistakes.SKIP_SHARES, {})[label] = score.value / score.share
+    return wrong
+
+
+def _estimates(scene: Scene, fit: Fit) -> tuple[Probability, Probability]:
+    shares, row = fit.row(CLASS), fit.row(scene.asked_feature, {CLASS: scene.asked_class})
+    share = Probability("share", shares.estimate(scene.asked_class), facts={"counted": shares})
+    diluted = {mistakes.DIVIDE_BY_N: Fraction(row.counts["1"], shares.seen)}
+    return share, Probability("rate", row.estimate("1"), mistakes=diluted, facts={"counted": row})
+
+
+def _score_formula(scene: Scene, scored: Classification, share: Any, rate: Any) -> Any:
+    """The asked class's score, in terms of the student's own share and rate."""
+    score = scored.scores[scene.asked_class]
+    factors = dict(zip(scored.features, score.likelihoods, strict=True))
+    del factors[scene.asked_feature]
+    own = rate if scored.features[scene.asked_feature] == "1" else 1 - rate
+    return share * own * prod(factors.values())
+
+
+def pose(scene: Scene) -> Problem:
+    fit, asked = scene.fit(), scene.asked_class
+    new_case = scene.event(scene.new_case)
+    scored = classify(fit.network, CLASS, new_case)
+    require(len(scored.best) == 1, "one class must score highest")
+    require(scored.scores[asked].value, "the asked class must be possible")
+    wrong = _wrong_scores(fit, scored)
+    share, rate = _estimates(scene, fit)
+    scores = {
+        label: Probability(
+            f"score-{label}",
+            score.value,
+            slips={mistake: own[label] for mistake, own in wrong.items()},
+            follows=_score_formula(scene, scored, share, rate) if label == asked else None,
+            block="score",
+            facts={"score": score},
+        )
+        for label, score in scored.scores.items()
+    }
+    normalised = {
+        m: own[asked] / sum(own.values()) for m, own in wrong.items() if any(own.values())
+    }
+    posterior = Probability(
+        "posterior",
+        scored.posterior(asked),
+        points=2,
+        mistakes=normalised | {mistakes.SKIP_NORMALISING: scored.scores[asked].value},
+        follows=scores[asked] / sum(scores.values()),
+    )
+    decision = Choice(
+        "class",
+        scored.best[0],
+        options=scene.labels,
+        aliases={label: _class_names(scene, label) for label in scene.labels},
+        follows=largest(scores),
+    )
+    second, first = sorted(map(scored.posterior, scene.labels))[-2:]
+    return Problem(
+        [share, rate, *scores.values(), posterior, decision],
+        identity=(_counts(fit), scene.new_case),
+        facts=_facts(scene, fit, scored, wrong[mistakes.SKIP_SHARES]),
+        figures={"graph": graph_figure(fit.graph, observed=scene.features)},
+        aims={
+            "the decision must be clear": first - second >= Fraction(1, 20),
+            "the decision must not be a foregone one": first <= Fraction(19, 20),
+        },
+    )
+
+
+def _class_names(scene: Scene, label: str) -> list[str]:
+    name = scene.story.classes[int(label) - 1]
+    return [name, f"class {label}", f"class{label}", f"c{label}", f"y = {label}"]
+
+
+def _counts(fit: Fit) -> tuple[tuple[object, ...], ...]:
+    return tuple(tuple(row.counts.values()) for t in fit.tables.values() for row in t.values())
+
+
+def _facts(
+    scene: Scene, fit: Fit, scored: Classification, likelihoods: Mapping[str, Fraction]
+) -> dict[str, Any]:
+    new_case: Event = scored.features
+    rivals = [label for label in scene.labels if label != scene.asked_class]
+    odds = [posterior_odds(fit.network, CLASS, new_case, r, scene.asked_class) for r in rivals]
+    winner, shares = scored.best[0], fit.row(CLASS).counts
+    return {
+        "labels": scene.labels,
+        "features": scene.features,
+        "names": dict(zip(scene.labels, scene.story.classes, strict=False)),
+        "rows": scene.rows(),
+        "fit": fit,
+        "scored": scored,
+        "odds": odds,
+        "winner": winner,
+        "commonest": shares[winner] == max(shares.values()),
+        "fits_best": likelihoods[winner] == max(likelihoods.values()),
+    }
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    """Treat the fitted model as any other network, and eliminate."""
+    net, new_case = scene.fit().network, scene.event(scene.new_case)
+    own = scene.cases[scene.labels.index(scene.asked_class)]
+    ones = sum(scene.event(case)[scene.asked_feature] == "1" for case in own)
+    beliefs = dict(zip(scene.labels, distribution(net, [CLASS], new_case).values, strict=True))
+    return {
+        "share": Fraction(len(own), sum(map(len, scene.cases))),
+        "rate": Fraction(ones, len(own)),
+        **{f"score-{c}": probability(net, new_case | {CLASS: c}) for c in scene.labels},
+        "posterior": beliefs[scene.asked_class],
+        "class": max(beliefs, key=beliefs.__getitem__),
+    }
+
+
+FAMILY = Family(draw, pose, recompute)

@@ -1,0 +1,1 @@
+"""Conditioning: how evidence changes a belief."""

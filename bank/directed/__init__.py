@@ -1,0 +1,1 @@
+"""Directed models: what a graph says about the joint distribution."""

@@ -1,0 +1,1 @@
+"""Independence, read from a directed graph."""

@@ -1,0 +1,43 @@
+"""Wrong ways to read a directed graph, each giving its own verdict on the listed paths."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from pgmquiz.bank import mistakes
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.solver.graphs.separation import Junction, Path, Separation
+
+
+def _all_blocked(paths: Iterable[Path], blocks: Callable[[Junction], bool]) -> bool:
+    return all(any(map(blocks, path.junctions)) for path in paths)
+
+
+def _is_directed(path: Path) -> bool:
+    return all(junction.shape == "chain" for junction in path.junctions)
+
+
+# The subtlest first: a verdict is put down to the first misreading that reverses it.
+_VERDICTS: Mapping[NamedMistake, Callable[[tuple[Path, ...]], bool]] = {
+    mistakes.IGNORE_DESCENDANTS: lambda paths: _all_blocked(
+        paths, lambda j: j.observed != (j.shape == "collider")
+    ),
+    mistakes.OBSERVED_COLLIDER_BLOCKS: lambda paths: _all_blocked(
+        paths, lambda j: j.observed or j.blocks
+    ),
+    mistakes.UNOBSERVED_COLLIDER_OPEN: lambda paths: _all_blocked(
+        paths, lambda j: j.observed and j.blocks
+    ),
+    mistakes.FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
+    mistakes.FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(
+        filter(_is_directed, paths), lambda j: j.blocks
+    ),
+    mistakes.NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),
+    mistakes.ANY_PATH_CONNECTS: lambda paths: not paths,
+}
+
+BY_SUBTLETY = tuple(_VERDICTS)
+
+
+def trap(separation: Separation) -> NamedMistake | None:
+    """The misreading that this question catches, if any."""
+    right = separation.value
+    return next((m for m, verdict in _VERDICTS.items() if verdict(separation.paths) != right), None)

@@ -1,0 +1,1 @@
+"""Settings for problems, one module for each shape of model."""

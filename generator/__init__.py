@@ -1,0 +1,1 @@
+"""From families to manifests, and from manifests to documents."""

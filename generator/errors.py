@@ -1,0 +1,9 @@
+"""What can stop a set from being generated or written."""
+
+
+class GeneratorError(ValueError):
+    """The request cannot be met. The message says what to change."""
+
+
+class KeyMismatch(RuntimeError):
+    """Two algorithms gave different keys. This is a bug, so nothing is issued."""

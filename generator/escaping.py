@@ -1,0 +1,67 @@
+"""Keeping names and other text as they are in Markdown, in LaTeX and inside maths."""
+
+import re
+from functools import lru_cache
+
+_MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
+_LATEX = str.maketrans(
+    {
+        **{special: "\\" + special for special in "&%$#_{}"},
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        '"': r"\textquotedbl{}",
+        "`": r"\textasciigrave{}",
+        "[": "{[}",
+        "]": "{]}",
+    }
+)
+# Signs that mean something to LaTeX or Markdown inside \text, and their names in maths.
+_MATH_SIGNS = {
+    **{special: "\\" + special for special in "&%$#_{}"},
+    "\\": r"\backslash ",
+    "~": r"\sim ",
+    "^": r"\wedge ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    "<": "{<}",
+    ">": "{>}",
+    "`": "'",
+}
+_SUBSCRIPTED = re.compile(r"([A-Za-z])(?:_?([0-9]+))?")
+
+
+def markdown_text(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
+
+
+def latex_text(text: str) -> str:
+    return re.sub(r"\s+", " ", text).translate(_LATEX).replace("--", "-{}-")
+
+
+def math_text(text: str) -> str:
+    """Upright text inside maths."""
+    pieces = re.split(f"([{re.escape(''.join(_MATH_SIGNS))}])", re.sub(r"\s+", " ", text))
+    return "".join(_MATH_SIGNS.get(piece) or rf"\text{{{piece}}}" for piece in pieces if piece)
+
+
+def split_subscript(name: str) -> tuple[str, str] | None:
+    """The letter and the subscript of a name such as A, x1 or x_1. None for any other name."""
+    match = _SUBSCRIPTED.fullmatch(name)
+    return (match[1], match[2] or "") if match else None
+
+
+@lru_cache(maxsize=4096)
+def symbol(node: str) -> str:
+    """A for A, x_1 for x1, and upright text for a longer name."""
+    if (parts := split_subscript(node)) is None:
+        return math_text(node)
+    letter, subscript = parts
+    return letter + lowered(subscript) if subscript else letter
+
+
+def lowered(text: str) -> str:
+    return f"_{text}" if len(text) == 1 else f"_{{{text}}}"

@@ -1,0 +1,73 @@
+"""Markdown that reads well both on GitHub and in a terminal."""
+
+import re
+from urllib.parse import quote
+
+from pgmquiz.generator.escaping import markdown_text
+from pgmquiz.generator.export.sheet import Document, Item, Request
+from pgmquiz.generator.figures.mermaid import mermaid
+from pgmquiz.generator.figures.svg import svg
+from pgmquiz.generator.jinja import layout
+from pgmquiz.generator.markup import Element, parse, plain
+
+# GitHub takes a backslash before punctuation as a Markdown escape, even inside maths.
+_SPELLED_OUT = {r"\{": r"\lbrace ", r"\}": r" \rbrace ", r"\,": " "}
+_ESCAPED_PUNCTUATION = re.compile(r"\\[{},]")
+_SHORT_SUBSCRIPT = re.compile(r"_\{([0-9])\}")
+
+
+def write(request: Request) -> Document:
+    writer = _Writer(request.stem)
+    text = layout("sheet.md").render(
+        title=request.manifest.title, items=request.items(), write=writer.text, text=markdown_text
+    )
+    return Document(text.rstrip() + "\n", writer.images)
+
+
+class _Writer:
+    def __init__(self, stem: str | None) -> None:
+        self.stem = stem
+        self.images: dict[str, str] = {}
+
+    def text(self, markdown: str, item: Item) -> str:
+        return "\n\n".join(self._write(block, item) for block in parse(markdown))
+
+    def _write(self, element: Element, item: Item) -> str:
+        match element.kind:
+            case "text":
+                return markdown_text(element.text)
+            case "math":
+                return f"${_formula(element.text)}$"
+            case "display":
+                return f"$${_formula(element.text)}$$"
+            case "figure":
+                return self._figure(element, item)
+            case "table":
+                return _table(
+                    [[self._write(c, item) for c in r.children] for r in element.children]
+                )
+        inner = [self._write(child, item) for child in element.children]
+        if element.kind == "list":
+            return "\n".join(f"- {line}" for line in inner)
+        mark = {"strong": "**", "emphasis": "*"}.get(element.kind, "")
+        return mark + "".join(inner) + mark
+
+    def _figure(self, element: Element, item: Item) -> str:
+        figure, description = item.figures[element.text], plain(element)
+        if self.stem is None:
+            return f"```mermaid\n{mermaid(figure)}\n```\n\n*{markdown_text(description)}*"
+        name = f"{self.stem}-{item.view.id}-{element.text}.svg"
+        self.images[name] = svg(figure, description)
+        return f"![{markdown_text(description)}]({quote(name)})"
+
+
+def _formula(latex: str) -> str:
+    spelled = _ESCAPED_PUNCTUATION.sub(lambda found: _SPELLED_OUT[found[0]], latex)
+    return _SHORT_SUBSCRIPT.sub(r"_\1", " ".join(spelled.split()))
+
+
+def _table(rows: list[list[str]]) -> str:
+    widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [" | ".join(map(str.ljust, row, widths)) for row in rows]
+    lines.insert(1, " | ".join("-" * width for width in widths))
+    return "\n".join(f"| {line} |" for line in lines)

@@ -1,0 +1,1 @@
+"""One layout for a figure, and one drawing of it for each format."""

@@ -1,0 +1,32 @@
+"""The Jinja set-up that wording and page layouts share. Braces belong to LaTeX."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
+
+from pgmquiz.generator import phrases
+
+
+def environment() -> Environment:
+    jinja = Environment(
+        loader=PackageLoader("pgmquiz.templates", ""),
+        block_start_string="<%",
+        block_end_string="%>",
+        variable_start_string="<<",
+        variable_end_string=">>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        auto_reload=False,
+    )
+    helpers = (phrases.spelled, phrases.counted, phrases.listed, phrases.sentence_case)
+    jinja.filters.update({helper.__name__: helper for helper in helpers})
+    return jinja
+
+
+@cache
+def layout(name: str) -> Template:
+    return environment().get_template(f"layouts/{name}.j2")

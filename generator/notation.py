@@ -1,0 +1,141 @@
+"""The LaTeX for names, events and numbers. Templates use these as filters and functions."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+from pgmquiz.generator.escaping import lowered, math_text, split_subscript, symbol
+from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text, rounded_text
+from pgmquiz.solver.factor import Factor
+from pgmquiz.solver.graphs.separation import Path
+from pgmquiz.solver.models import BayesNet, Event, Model
+
+# An exact value with a longer numerator or denominator than this is shown rounded.
+_READABLE = 10**12
+
+
+@lru_cache(maxsize=4096)
+def state(label: str) -> str:
+    return label if re.fullmatch(r"[-+]?[0-9]+", label) else math_text(label)
+
+
+def symbols(nodes: Iterable[str]) -> str:
+    return ", ".join(map(symbol, nodes))
+
+
+def node_set(nodes: Sequence[str]) -> str:
+    """One node bare, and several in braces."""
+    return symbol(nodes[0]) if len(nodes) == 1 else rf"\{{{symbols(nodes)}\}}"
+
+
+def event(of: Event | Sequence[str]) -> str:
+    """A=1, B=0 for an event; A, B for nodes whose states are left open."""
+    if not isinstance(of, Mapping):
+        return symbols(of)
+    return ", ".join(
+        symbol(node) if label is None else f"{symbol(node)}={state(label)}"
+        for node, label in of.items()
+    )
+
+
+def p(query: Event | Sequence[str], given: Event | Sequence[str] = ()) -> str:
+    return rf"p({event(query)} \mid {event(given)})" if given else f"p({event(query)})"
+
+
+def independence(left: Sequence[str], right: Sequence[str], given: Sequence[str] = ()) -> str:
+    claim = rf"{node_set(left)} \perp {node_set(right)}"
+    return rf"{claim} \mid {node_set(given)}" if given else claim
+
+
+def route(path: Path) -> str:
+    """The nodes of a path, with the arrows as they point."""
+    forward = path.forward or [None] * (len(path.nodes) - 1)
+    links = [{True: r"\to", False: r"\leftarrow", None: "-"}[direction] for direction in forward]
+    steps = (f" {link} {symbol(node)}" for link, node in zip(links, path.nodes[1:], strict=True))
+    return symbol(path.nodes[0]) + "".join(steps)
+
+
+def potential_name(model: Model, factor: Factor) -> str:
+    """Named after its nodes where that is short and unique, as in psi_12; otherwise numbered."""
+    tags = [_tag(other.scope) for other in model.factors]
+    index = model.factors.index(factor)
+    if all(tags) and len(set(tags)) == len(tags):
+        return rf"\psi{lowered(tags[index])}"
+    return rf"\psi{lowered(str(index + 1))}"
+
+
+def _tag(scope: Sequence[str]) -> str:
+    tags = [(parts[1] or parts[0]) if (parts := split_subscript(n)) else "" for n in scope]
+    return "".join(tags) if all(len(tag) == 1 for tag in tags) else ""
+
+
+def factor_name(model: Model, factor: Factor, given: Event | None = None) -> str:
+    """One of a model's factors, with its arguments and the states of any that are given."""
+    arguments: dict[str, Any] = {node: (given or {}).get(node) for node in factor.scope}
+    if not isinstance(model, BayesNet):
+        return f"{potential_name(model, factor)}({event(arguments)})"
+    child = dict([arguments.popitem()])
+    return p(child, arguments)
+
+
+def fraction(value: Rational) -> str:
+    """5/11, for running text."""
+    return fraction_text(value)
+
+
+def frac(value: Rational) -> str:
+    """The same, stacked, for products and displays."""
+    if value.denominator == 1:
+        return fraction_text(value)
+    top, bottom = fraction_text(value).lstrip("-").split("/")
+    return rf"{'-' * (value < 0)}\frac{{{top}}}{{{bottom}}}"
+
+
+def number(value: Rational) -> str:
+    """A decimal where that is exact and short, and a stacked fraction otherwise."""
+    return _number(value.numerator, value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _number(top: int, bottom: int) -> str:
+    value = Fraction(top, bottom)
+    return (bottom > 1 and exact_decimal(value, 8)) or frac(value)
+
+
+def rounded(value: Rational, figures: int = 3) -> str:
+    digits, _, exponent = rounded_text(value, figures).partition("e")
+    return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
+
+
+def decimal(value: Rational) -> str:
+    """What follows a fraction: "= 0.375" if that is exact, "≈ 0.455" if not, or nothing."""
+    if value.denominator == 1:
+        return ""
+    exact = exact_decimal(value, 4)
+    return f" = {exact}" if exact else rf" \approx {rounded(value)}"
+
+
+def roughly(value: Rational) -> str:
+    """For prose: "$0.2$" if that is exact, and otherwise "about $0.545$"."""
+    return f"${exact}$" if (exact := exact_decimal(value, 3)) else f"about ${rounded(value)}$"
+
+
+def equals(value: Rational) -> str:
+    """ "= value", or "≈ value" where the exact one is too long to read."""
+    if max(abs(value.numerator), value.denominator) < _READABLE:
+        return f"= {number(value)}"
+    return rf"\approx {rounded(value, 6)}"
+
+
+def times(values: Iterable[Rational | str]) -> str:
+    return r" \cdot ".join(v if isinstance(v, str) else _bracketed(number(v)) for v in values)
+
+
+def plus(values: Iterable[Rational | str]) -> str:
+    return " + ".join(v if isinstance(v, str) else number(v) for v in values).replace("+ -", "- ")
+
+
+def _bracketed(text: str) -> str:
+    return f"({text})" if text.startswith("-") else text

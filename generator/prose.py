@@ -1,0 +1,91 @@
+"""Templates that write Markdown, and the one explanation that each type of trace has."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment
+
+from pgmquiz.generator import notation
+from pgmquiz.generator.escaping import markdown_text, symbol
+from pgmquiz.generator.jinja import environment
+from pgmquiz.generator.phrases import listed
+from pgmquiz.solver.models import BayesNet
+
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+
+
+@cache
+def prose_environment() -> Environment:
+    jinja = environment()
+    filters = (
+        *(symbol, notation.symbols, notation.node_set, notation.state, notation.event),
+        *(notation.route, notation.fraction, notation.frac, notation.number, notation.rounded),
+        *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
+        *(math, nodes),
+    )
+    functions = (
+        *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
+        *(explain, show, row, header),
+    )
+    jinja.filters.update({helper.__name__: helper for helper in filters}, text=markdown_text)
+    jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
+    jinja.tests["network"] = lambda model: isinstance(model, BayesNet)
+    return jinja
+
+
+def explain(trace: object, **options: Any) -> str:
+    """The working behind a solver's result, from the template named after its type."""
+    return _render(f"explain/{_snake_case(type(trace).__name__)}", trace=trace, **options)
+
+
+def show(name: str, /, **facts: Any) -> str:
+    """A piece of wording that several families share, such as the tables of a network."""
+    return _render(f"shared/{name}", **facts)
+
+
+def _render(name: str, /, **facts: Any) -> str:
+    return prose_environment().get_template(f"{name}.md.j2").render(facts).strip()
+
+
+@cache
+def _snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+def math(latex: object) -> str:
+    return f"${latex}$"
+
+
+def nodes(names: Iterable[str], conjunction: str = "and") -> str:
+    """Like "$A$, $B$ and $C$"."""
+    return listed((math(symbol(name)) for name in names), conjunction)
+
+
+def row(*cells: str | Iterable[str]) -> str:
+    """A table row. Each argument is a cell or several."""
+    return f"| {' | '.join(_flat(cells))} |"
+
+
+def header(*cells: str | Iterable[str]) -> str:
+    flat = _flat(cells)
+    return f"{row(flat)}\n|{'---|' * len(flat)}"
+
+
+def _flat(cells: Iterable[str | Iterable[str]]) -> list[str]:
+    return [cell for own in cells for cell in ([own] if isinstance(own, str) else own)]
+
+
+def tidy(text: str) -> str:
+    """Put each paragraph, list item and table row on one line, however the template wraps."""
+    paragraphs = []
+    for paragraph in _PARAGRAPH_BREAK.split(text.strip()):
+        lines: list[str] = []
+        for line in map(str.strip, paragraph.splitlines()):
+            if not lines or line.startswith(("|", "- ")):
+                lines.append(line)
+            else:
+                lines[-1] += line if line.startswith((".", ",", ";", ":")) else f" {line}"
+        paragraphs.append("\n".join(lines))
+    return "\n\n".join(paragraphs)

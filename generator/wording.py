@@ -1,0 +1,123 @@
+"""Wording an accepted problem with its family's template, as a stored exercise."""
+
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+from jinja2.runtime import Context
+
+from pgmquiz.bank.catalogue import Entry
+from pgmquiz.bank.family import Problem
+from pgmquiz.bank.formulas import Term
+from pgmquiz.bank.parts import Ask, Choice, Exact, Probability, YesNo
+from pgmquiz.generator import notation
+from pgmquiz.generator.escaping import markdown_text
+from pgmquiz.generator.prose import prose_environment, show, tidy
+from pgmquiz.grader.exercise import Exercise, Level, part_letter
+from pgmquiz.grader.kinds import AnyPart
+from pgmquiz.grader.kinds.part import Mistake
+from pgmquiz.grader.tolerance import FIGURES
+
+
+def word(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercise:
+    page = _Page(entry, scene, problem)
+    statement = page.block("statement")
+    parts = tuple(page.part(ask) for ask in problem.parts)
+    # The id comes from what the student sees, so an answer can be tied to its very variant.
+    seen = msgspec.json.encode([statement, [(p.prompt, getattr(p, "options", 0)) for p in parts]])
+    return Exercise(
+        id=f"{entry.id}-{blake2b(seen, digest_size=5).hexdigest()}",
+        family=entry.id,
+        revision=entry.load().revision,
+        level=level,
+        title=page.block("title", otherwise=entry.title),
+        statement=statement,
+        notice=page.notice(),
+        parts=parts,
+        hints=(*map(page.block, ("hint_nudge", "hint_rule", "hint_numbers")), page.results()),
+        solution=page.solution(),
+        figures=page.shown_figures,
+    )
+
+
+class _Page:
+    """One problem and its template, whose blocks are rendered one at a time."""
+
+    def __init__(self, entry: Entry, scene: Any, problem: Problem) -> None:
+        self.template = prose_environment().get_template(f"{entry.path}.md.j2")
+        self.problem = problem
+        self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
+        self.shown_figures: dict[str, Any] = {}
+        self.facts = {
+            **self.template.globals,
+            **vars(scene),
+            **problem.facts,
+            "parts": {ask.id: ask for ask in problem.parts},
+            "letter": self.letters,
+            "figure": self.figure,
+        }
+        self.context = self._context()
+        self.part_contexts = {
+            ask.id: self._context(**ask.facts, part=ask, answer=_answer(ask, bold=True))
+            for ask in problem.parts
+        }
+
+    def _context(self, **facts: Any) -> Context:
+        return self.template.new_context(self.facts | facts, shared=True)
+
+    def block(self, name: str, context: Context | None = None, otherwise: str | None = None) -> str:
+        name = name.replace("-", "_")
+        if otherwise is not None and name not in self.template.blocks:
+            return otherwise
+        return tidy("".join(self.template.blocks[name](context or self.context)))
+
+    def figure(self, name: str) -> str:
+        self.shown_figures[name] = figure = self.problem.figures[name]
+        return f"![{markdown_text(show('figure', figure=figure))}](figure:{name})"
+
+    def part(self, ask: Ask[Any]) -> AnyPart:
+        name, context = ask.block or ask.id, self.part_contexts[ask.id]
+        fields: dict[str, Any] = {}
+        if isinstance(ask, Choice):
+            contexts = [self._context(**ask.facts, option=option) for option in ask.options]
+            fields["option_texts"] = [self.block(f"option_{name}", own) for own in contexts]
+        return ask.stored(
+            id=ask.id,
+            prompt=self.block(f"ask_{name}", context),
+            points=ask.points,
+            answer=ask.typed(ask.value),
+            mistakes=tuple(
+                Mistake(m.id, ask.typed(wrong), self.block(f"mistake_{m.id}", context, m.feedback))
+                for m, wrong in ask.diagnosable().items()
+            ),
+            follows=ask.follows.formula() if isinstance(ask.follows, Term) else None,
+            **fields,
+        )
+
+    def notice(self) -> str:
+        """The precision that is wanted, from the rule that marks each part."""
+        asks = self.problem.parts
+        exact = [self.letters[ask.id] for ask in asks if isinstance(ask, Exact)]
+        rounded = any(isinstance(ask, Probability) for ask in asks)
+        return tidy(show("notice", exact=exact, rounded=rounded, figures=FIGURES))
+
+    def results(self) -> str:
+        answers = [(self.letters[ask.id], _answer(ask)) for ask in self.problem.parts]
+        return tidy(show("results", answers=answers))
+
+    def solution(self) -> str:
+        steps = [
+            (self.letters[a.id], self.block(f"solve_{a.block or a.id}", self.part_contexts[a.id]))
+            for a in self.problem.parts
+        ]
+        sections = {name: self.block(name) for name in ("plan", "check", "takeaway")}
+        return show("solution", steps=steps, **sections)
+
+
+def _answer(ask: Ask[Any], bold: bool = False) -> str:
+    """The key as it is printed: LaTeX for a number, and Markdown for a word."""
+    typed = ask.typed(ask.value)
+    if isinstance(ask, YesNo | Choice):
+        return f"**{typed}**" if bold else typed
+    rest = notation.decimal(ask.value) if "/" in typed else ""
+    return rf"\mathbf{{{typed}}}{rest}" if bold else f"${typed}{rest}$"

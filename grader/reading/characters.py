@@ -1,0 +1,97 @@
+"""Undo what calculators, word processors and LaTeX do to plain text, keeping its meaning.
+
+Blanket normalisation is no use here: NFKC turns 2¹⁰ into 210, and 1½ into 11/2.
+"""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from ..errors import Unreadable
+
+MAX_LENGTH = 500
+
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
+_LOOK_ALIKES = {
+    "-": "−–—‐‑‒―⁃˗➖",
+    "*": "×·⋅∙•∗✕✖⨉⨯",
+    "/": "÷⁄∕",
+    "|": "∣│¦",
+    "'": "’‘ʼ`´",
+    '"': "“”„",
+    "≈": "≃≅∼≒",
+    ".": "٫。",
+    "%": "٪",
+    "pi": "π𝜋",
+}
+_PLAIN = {character: plain for plain, alikes in _LOOK_ALIKES.items() for character in alikes}
+
+_SMALL_FRACTION = re.compile(f"([{_SUPERSCRIPTS}]+)[⁄∕/]([{_SUBSCRIPTS}]+)")
+_FRACTION_CHARACTER = re.compile("[¼-¾⅐-⅞]")
+_RAISED = re.compile(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿⁱᵏᵐˣ]+")
+_LOWERED = re.compile(f"[{_SUBSCRIPTS}ₐ-ₜᵢⱼ]+")
+
+_COMMANDS = {
+    "cdot": "*", "times": "*", "ast": "*", "div": "/", "approx": "≈", "simeq": "≈", "sim": "≈",
+    "mid": "|", "vert": "|", "lbrace": "{", "rbrace": "}", "ldots": "...", "dots": "...",
+    "tfrac": r"\frac", "dfrac": r"\frac", "cfrac": r"\frac", "nicefrac": r"\frac",
+    "%": "%", "{": "{", "}": "}", ",": " ", ";": " ", ":": " ", " ": " ", "quad": " ", "qquad": " ",
+    **{name: f" {name} " for name in ("pi", "ln", "exp", "sqrt")}, "log": " log",
+    **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "displaystyle", *"!()[]"), ""),
+}  # fmt: skip
+_COMMAND = re.compile(r"\\([A-Za-z]+|.)")
+_STYLED = re.compile(
+    r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|bb)|operatorname|boxed)\s*"
+    r"\{((?:[^{}]|\{[^{}]*\})*)\}"
+)
+
+
+def plain_text(typed: str) -> str:
+    """The text on one line, with ASCII for look-alikes, and ^(...) and _ for raised and lowered."""
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(f"The answer is longer than {MAX_LENGTH} characters.")
+    text = typed if typed.isascii() else _without_unicode(typed)
+    if "\\" in text or "$" in text or "{,}" in text:
+        text = _without_latex(text)
+    text = " ".join(text.split())
+    if not text:
+        raise Unreadable("No answer was given.")
+    return text
+
+
+def _without_unicode(text: str) -> str:
+    def compatible(found: str) -> str:
+        return unicodedata.normalize("NFKC", found)
+
+    def fraction(match: re.Match[str]) -> str:
+        written = compatible(match[0])
+        after_digit = match.string[: match.start()].rstrip()[-1:].isdecimal()
+        return f" {written}" if after_digit else f"({written})"
+
+    text = _FRACTION_CHARACTER.sub(fraction, _SMALL_FRACTION.sub(fraction, text))
+    text = _RAISED.sub(lambda match: f"^({compatible(match[0])})", text)
+    text = _LOWERED.sub(lambda match: f"_{compatible(match[0])}", text)
+    return "".join(map(_plain_character, unicodedata.normalize("NFC", text)))
+
+
+@lru_cache(maxsize=1024)
+def _plain_character(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    category = unicodedata.category(character)
+    if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+        return ""
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
+    if category == "No":  # a circled or otherwise decorated digit, which is not part of a number
+        return character
+    compatible = unicodedata.normalize("NFKC", character)
+    return "".join(_PLAIN.get(piece, piece) for piece in compatible)
+
+
+def _without_latex(text: str) -> str:
+    text = text.replace("$", "").replace("{,}", ",")
+    for _ in range(3):  # as in \boxed{\mathbf{\text{...}}}
+        text = _STYLED.sub(r"\1", text)
+    return _COMMAND.sub(lambda match: _COMMANDS.get(match[1], match[0]), text)

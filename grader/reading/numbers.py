@@ -1,0 +1,130 @@
+"""A numeric answer as students write it: perhaps labelled, perhaps with its working."""
+
+import re
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations
+
+from ..errors import Unreadable
+from ..numerals import describe
+from .arithmetic import Value, evaluate
+from .characters import plain_text
+from .literals import read_literal
+
+MAX_CHAIN = 8
+
+_BARE = re.compile(r"(-?)(?:(\d{1,40})/([1-9]\d{0,40})|(\d{0,40}\.?\d{1,40}))", re.ASCII)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?:\d\d?([-/.])\d\d?\1(?:19|20)?\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?"
+    rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+(?:,? \d+)?)(?:[ t]\d\d?:.*)?"
+)
+_HEDGE = re.compile(r"\b(?:or|either|between|to|maybe|perhaps)\b|±|\+/-|[<>≤≥?;]")
+_FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
+_LABEL = re.compile(r"\\?[^\W\d][\w\\{}^'* -]*(?:[([].*[)\]])?")
+
+# Wordings and shorthands, each rewritten in the grammar's terms.
+_REWRITES = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"^['\"](.*?)['\"]?$", r"\1"),
+        (r",? ?\(?(?:to )?\d (?:s\.? ?f\.?|d\.? ?p\.?|sig[a-z. ]*|decimal[a-z ]*)\)?\.?$", ""),
+        (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|\bis\b|\bequals\b", "="),
+        (r"^([^\W\d][^:]*):", r"\1="),
+        (r" ?(?:free )?(?:parameters?|numbers?|entries|entry)\.?$", ""),
+        (r"(?<=[\d)}%])\.+(?!\d)", ""),
+        (r" ?per ?cent\b", "%"),
+        (r"(^|= ?)% ?([\d.,]+)", r"\1\2%"),
+        (r"\b(?:out of|over|in)\b", "/"),
+        (r"(?<=[\d)]) ?x ?(?=[\d(])", "*"),
+        (r"\*\*", "^"),
+        (r" ?/ ?", "/"),
+        (r"\\frac ?(\d)", r"\\frac{\1}"),
+        (r"(\\frac ?\{[^{}]*\}) ?(\d)", r"\1{\2}"),
+        (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
+        (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
+    ]
+]
+_REPEATING = re.compile(r"(?<![\d.])(\d*)[.,](\d*)\\(?:overline|bar) ?\{(\d+)\}")
+_ASIDE = re.compile(r"(.+) \(=? ?([^()]+)\)")
+
+
+def read_number(typed: str, counting: bool = False) -> Fraction:
+    """The value of typed text, or Unreadable. `counting` says that it is meant to be whole."""
+    if bare := _BARE.fullmatch(typed):
+        sign, top, bottom, decimal = bare.groups()
+        value = read_literal(decimal, counting)[0] if decimal else Fraction(int(top), int(bottom))
+        return -value if sign else value
+    text = plain_text(typed).lower()
+    if _DATE.fullmatch(text):
+        raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
+    for pattern, replacement in _REWRITES:
+        text = pattern.sub(replacement, text)
+    members = _members(_REPEATING.sub(_repeating_decimal, text))
+    return _settle([value for member in members for value in _values(member, counting)])
+
+
+def _repeating_decimal(match: re.Match[str]) -> str:
+    whole, fixed, repeated = match.groups()
+    start = int(whole + fixed or 0)
+    return f"(({start}+{repeated}/{'9' * len(repeated)})/{10 ** len(fixed)})"
+
+
+def _members(text: str) -> list[str]:
+    """The pieces between equals signs, without the labels that lead them."""
+    pieces, start, depth = [], 0, 0
+    for mark in re.finditer(r"[][(){}=]", text):
+        if mark[0] != "=":
+            depth += 1 if mark[0] in "([{" else -1
+        elif depth == 0:
+            pieces.append(text[start : mark.start()].strip())
+            start = mark.end()
+    members = [piece for piece in [*pieces, text[start:].strip()] if piece]
+    while len(members) > 1 and _is_label(members[0]):
+        del members[0]
+    if not members:
+        raise Unreadable("No number was given.")
+    if len(members) > MAX_CHAIN:
+        raise Unreadable(f"There are more than {MAX_CHAIN} steps joined by '='.")
+    if any(_HEDGE.search(member) for member in members):
+        raise Unreadable("Give one value, not a range or a choice of values.")
+    return members
+
+
+def _is_label(piece: str) -> bool:
+    names = re.search(r"[^\W\d_]", _FUNCTIONS.sub("", piece)) or re.fullmatch(r"e|pi[\w{}]*", piece)
+    return bool(names and _LABEL.fullmatch(piece))
+
+
+def _values(member: str, counting: bool) -> list[Value]:
+    """One value, or two where the second restates the first, as in 0.455 (5/11)."""
+    if (aside := _ASIDE.fullmatch(member)) and aside[1] != aside[2]:
+        with suppress(Unreadable):
+            pair = [evaluate(side, counting) for side in aside.groups()]
+            if _agree(*pair):
+                return pair
+    return [evaluate(member, counting)]
+
+
+def _settle(chain: list[Value]) -> Fraction:
+    """The value of a chain: its last member, unless that only rounds an earlier one."""
+    for one, other in combinations(chain, 2):
+        if not _agree(one, other):
+            raise Unreadable(
+                f"The answer contradicts itself: {describe(one.number)} is not "
+                f"{describe(other.number)}."
+            )
+    value = chain[-1]
+    for earlier in reversed(chain[:-1]):
+        if earlier.last_place < value.last_place > abs(earlier.number - value.number):
+            value = earlier
+    return value.number
+
+
+def _agree(one: Value, other: Value) -> bool:
+    gap = abs(one.number - other.number)
+    if gap == 0 or gap < max(one.last_place, other.last_place):
+        return True
+    # Working that is written with rounded decimals need not come out exactly.
+    rounded_working = any(value.approximate and not value.last_place for value in (one, other))
+    return rounded_working and gap <= abs(other.number) / 100

@@ -1,0 +1,110 @@
+"""Answers in words: yes or no, and one option of several."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from ..errors import Unreadable
+from .characters import plain_text
+
+_DIRECT = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "yeah", "yep", "✓", "✔"), True),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "nope", "✗", "✘"), False),
+}
+_CLAIMS = {
+    **dict.fromkeys(("holds", "hold", "correct", "right", "guaranteed", "guarantee"), True),
+    **dict.fromkeys(("fails", "incorrect", "wrong"), False),
+}
+_INDEPENDENCE = {
+    **dict.fromkeys(("independent", "independant", "indep", "separated", "seperated"), True),
+    **dict.fromkeys(("dseparated", "dsep", "blocked"), True),
+    **dict.fromkeys(("dependent", "dependant", "dep", "connected", "dconnected"), False),
+    **dict.fromkeys(("open", "active", "unblocked"), False),
+}
+_HEDGE = re.compile(
+    r"\b(?:maybe|perhaps|possibly|probably|unsure|either|depends|idea|know|sure|clue)\b|\?|n/a"
+)
+_REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once)\b")
+_NEGATION = re.compile(r"\b(?:not|non|never|cannot)\b|n'?t\b(?<!ent)(?<!ant)")
+_LEAD = re.compile(r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? )+")
+
+
+def read_boolean(typed: str, about_independence: bool) -> bool:
+    """Yes or no. A sentence will do, if it does not disagree with itself."""
+    text = _LEAD.sub("", plain_text(typed).replace("İ", "i").replace("ı", "i").casefold())
+    if _HEDGE.search(text):
+        raise Unreadable("Give one definite answer.")
+    claims = _CLAIMS | _INDEPENDENCE if about_independence else _CLAIMS
+    clauses = [c for c in re.split(r"[,.;:!/()]| - |\b(?:or|and|but|so)\b", text) if c.strip()]
+    verdicts = set()
+    for position, clause in enumerate(clauses):
+        stated, *reason = _REASON.split(clause, maxsplit=1)
+        verdicts |= _verdicts(stated, claims, opening=position == 0 or _all_short(clauses))
+        if reason and verdicts:
+            break  # a reason may well mention a blocked path on the way to "dependent"
+    if len(verdicts) != 1:
+        raise Unreadable(
+            "The answer says both yes and no." if verdicts else "No verdict was found."
+        )
+    return verdicts.pop()
+
+
+def _all_short(clauses: Sequence[str]) -> bool:
+    return all(len(clause.split()) == 1 for clause in clauses)
+
+
+def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[bool]:
+    words = re.findall(r"[^\W_]+|[✓✔✗✘]", clause)
+    negated = len(_NEGATION.findall(clause)) % 2 == 1
+    if words[:1] == ["no"] and {"path", "paths"} & {*words[1:3]}:  # "no open path"
+        words, negated = words[1:], not negated
+    if {"path", "paths"} & {*words} and not negated and not {"all", "every", "only"} & {*words}:
+        # One blocked path settles nothing.
+        claims = {word: verdict for word, verdict in claims.items() if word != "blocked"}
+    found = {claims[word] != negated for word in words if word in claims}
+    for position, word in enumerate(words):
+        if word in ("true", "false"):
+            found.add(_DIRECT[word] != negated)
+        elif word in ("yes", "no") and (position == 0 or len(words) <= 2):
+            found.add(_DIRECT[word])
+        elif word in _DIRECT and opening and all(other in _DIRECT for other in words):
+            found.add(_DIRECT[word])  # within a sentence, T or 1 is a node or a state
+    return found
+
+
+def read_choice(typed: str, names: Mapping[str, Sequence[str]]) -> str:
+    """The label of the option that is meant. `names` gives what else each label may be called."""
+    spoken = spoken_form(typed)
+    for label in names:
+        if spoken == label.casefold():
+            return label
+    known: dict[str, set[str]] = {}
+    for label, others in names.items():
+        for name in (label, *others):
+            known.setdefault(spoken_form(name), set()).add(label)
+    meant = _options_named(spoken.split(), known)
+    if not meant:
+        raise Unreadable("This is not one of the options.")
+    if len(meant) > 1:
+        raise Unreadable("Choose one option only.")
+    return meant.pop()
+
+
+def spoken_form(text: str) -> str:
+    """Lower-case words and numbers, without the punctuation around them."""
+    tokens = re.findall(r"(?<!\w)-?\d+(?:[./]\d+)*|\w+|[?+*^|<>⊥]", plain_text(text).casefold())
+    return _LEAD.sub("", " ".join(tokens).replace("_", ""))
+
+
+def _options_named(words: Sequence[str], known: Mapping[str, set[str]]) -> set[str]:
+    """The options that the words name one after another; none if any word is left over."""
+    meant: set[str] = set()
+    start = 0
+    while start < len(words):
+        ends = range(len(words), start, -1)
+        end = next((end for end in ends if " ".join(words[start:end]) in known), None)
+        if end is not None:
+            meant |= known[" ".join(words[start:end])]
+        elif words[start] not in ("or", "and"):
+            return set()
+        start = end or start + 1
+    return meant

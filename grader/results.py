@@ -1,0 +1,33 @@
+"""What marking returns."""
+
+from typing import Literal
+
+from .stored import Stored
+
+Verdict = Literal["correct", "incorrect", "invalid"]
+
+
+class PartResult(Stored, frozen=True, kw_only=True):
+    """One marked answer. `invalid` means that it could not be judged, and should cost no attempt.
+
+    `score` runs from 0 to 1. `diagnosis` is the id of a named mistake, or of another cause.
+    """
+
+    verdict: Verdict
+    score: float
+    response: str
+    read_as: str | None = None
+    diagnosis: str | None = None
+    feedback: str = ""
+
+
+class ExerciseResult(Stored, frozen=True, kw_only=True):
+    exercise: str
+    student: str | None
+    earned: float
+    possible: float
+    parts: dict[str, PartResult]
+
+    @property
+    def score(self) -> float:
+        return self.earned / self.possible if self.possible else 0.0

@@ -1,0 +1,38 @@
+"""Exercise generator and auto-grader for probabilistic graphical models."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from pgmquiz.bank.catalogue import families as families
+    from pgmquiz.classroom.grading import grade as grade
+    from pgmquiz.generator.engine import generate as generate
+    from pgmquiz.generator.export import export as export
+    from pgmquiz.generator.export import render as render
+    from pgmquiz.grader.check import check as check
+    from pgmquiz.grader.manifest import Manifest as Manifest
+    from pgmquiz.grader.manifest import load as load
+else:
+    # Each name is imported on first use, so marking an answer does not load the generator.
+    _HOMES = {
+        "Manifest": "grader.manifest",
+        "check": "grader.check",
+        "export": "generator.export",
+        "families": "bank.catalogue",
+        "generate": "generator.engine",
+        "grade": "classroom.grading",
+        "load": "grader.manifest",
+        "render": "generator.export",
+    }
+    __all__ = list(_HOMES)
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module 'pgmquiz' has no attribute '{name}'")
+        globals()[name] = getattr(import_module(f"pgmquiz.{_HOMES[name]}"), name)
+        return globals()[name]
+
+    def __dir__():
+        return sorted({*globals(), *_HOMES})

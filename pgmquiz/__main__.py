@@ -1,0 +1,3 @@
+from pgmquiz.cli import main
+
+main(prog_name="pgmquiz")

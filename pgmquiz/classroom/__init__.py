@@ -1,0 +1,1 @@
+"""Running a class from files: responses in, marks out."""

@@ -1,0 +1,115 @@
+"""The commands that list families and make documents."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import pgmquiz
+from pgmquiz.bank.catalogue import LEVELS, families
+from pgmquiz.cli.terminal import columns
+
+if TYPE_CHECKING:
+    from pgmquiz.grader.exercise import Level
+
+
+@click.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def list_families(as_json: bool) -> None:
+    """List the problem families and their topics.
+
+    \b
+    Example:
+      pgmquiz list --json
+    """
+    if as_json:
+        click.echo(json.dumps([entry._asdict() for entry in families()], indent=2))
+    else:
+        rows = [[entry.id, entry.topic, entry.title] for entry in families()]
+        click.echo(columns([["FAMILY", "TOPIC", "TITLE"], *rows]))
+
+
+def _document_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--hints", is_flag=True, help="Add four hints; the last gives the answers."),
+        click.option("--solutions", is_flag=True, help="Add the full solutions."),
+        click.option(
+            "--format",
+            metavar="FORMAT",
+            help="md, tex or json. By default the suffix of PATH, or else md. json is the "
+            "manifest, and always holds the keys.",
+        ),
+        click.option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            type=click.Path(path_type=Path),
+            help="Write here, not to standard output.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _deliver(
+    make: Callable[[], "pgmquiz.Manifest"], format: str | None, output: Path | None, **shown: bool
+) -> "pgmquiz.Manifest":
+    from pgmquiz.generator.export import choose_format
+
+    target = None if output == Path("-") else output
+    format = choose_format(format, target)  # before the work, so that a typo costs no time
+    manifest = make()
+    if target is None:
+        click.echo(pgmquiz.render(manifest, format, **shown), nl=False)
+    else:
+        pgmquiz.export(manifest, target, format, **shown)
+    return manifest
+
+
+@click.command()
+@click.argument("names", metavar="FAMILY_OR_TOPIC...", nargs=-1, required=True)
+@click.option("-n", "count", metavar="N", default=1, help="Variants of each family.  [default: 1]")
+@click.option("--seed", metavar="S", help="Any text. The same seed gives the same problems.")
+@click.option(
+    "--level", type=click.Choice(LEVELS, case_sensitive=False), default="medium", show_default=True
+)
+@click.option("--title", help="The heading of the document.")
+@_document_options
+def generate(
+    names: tuple[str, ...],
+    count: int,
+    seed: str | None,
+    level: "Level",
+    title: str | None,
+    **document: Any,
+) -> None:
+    """Draw random variants of problem families.
+
+    \b
+    Example:
+      pgmquiz generate naive-bayes d-separation -n 2 --seed 7 --solutions -o key.tex
+    """
+    manifest = _deliver(
+        lambda: pgmquiz.generate(names, count, seed=seed, level=level, title=title), **document
+    )
+    if seed is None:
+        click.echo(f"Drawn with --seed {manifest.seed}", err=True)
+
+
+@click.command()
+@click.argument("manifest", metavar="MANIFEST_OR_DIR", type=click.Path(path_type=Path))
+@_document_options
+def export(manifest: Path, **document: Any) -> None:
+    """Write the problems of a saved manifest in another format.
+
+    \b
+    Example:
+      pgmquiz export set.json -o sheet.tex
+    """
+    output = document["output"]
+    if output and output.exists() and output.samefile(manifest):
+        raise click.ClickException(f"{output} is the manifest itself; choose another name")
+    _deliver(lambda: pgmquiz.load(manifest), **document)

@@ -1,0 +1,112 @@
+"""The factor algebra under every inference: fix, multiply and sum out, all exactly.
+
+A table holds Python integers over one denominator. That makes a product one multiplication, with
+no greatest common divisor to find until the answer is read.
+"""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pgmquiz.solver.exact import Numeric, ratio
+
+Scope = tuple[str, ...]
+Table = NDArray[Any]  # of Python integers
+
+_WHOLE_AXIS = slice(None)
+
+
+class Factor:
+    """A non-negative number for each setting of the nodes in `scope`, one axis to a node."""
+
+    __slots__ = ("denominator", "scope", "table")
+
+    def __init__(self, scope: Scope, table: Table, denominator: int = 1) -> None:
+        self.scope = scope
+        self.table = table
+        self.denominator = denominator
+
+    @classmethod
+    def of(cls, scope: Scope, shape: Sequence[int], values: Sequence[Numeric]) -> "Factor":
+        """Build from flat values in which the last node varies fastest."""
+        numerators, denominator = over_one_denominator(values)
+        return cls(scope, np.array(numerators, object).reshape(shape), denominator)
+
+    def __repr__(self) -> str:
+        return f"Factor({self.scope}, [{', '.join(map(str, self.values))}])"
+
+    @property
+    def values(self) -> list[Fraction]:
+        return [Fraction(numerator, self.denominator) for numerator in self.table.flat]
+
+    @property
+    def total(self) -> Fraction:
+        return Fraction(sum(self.table.flat), self.denominator)
+
+    def at(self, indexes: Mapping[str, int]) -> Fraction:
+        return Fraction(self.table[tuple([indexes[node] for node in self.scope])], self.denominator)
+
+    def fix(self, indexes: Mapping[str, int]) -> "Factor":
+        """Keep the slice that agrees with the given state indexes."""
+        if indexes.keys().isdisjoint(self.scope):
+            return self
+        cut: list[Any] = []
+        free = []
+        for node in self.scope:
+            if node in indexes:
+                cut.append(indexes[node])
+            else:
+                cut.append(_WHOLE_AXIS)
+                free.append(node)
+        cut.append(...)  # so that a single entry is still an array
+        return Factor(tuple(free), self.table[tuple(cut)], self.denominator)
+
+    def scaled(self, multiplier: Numeric) -> "Factor":
+        top, bottom = ratio(multiplier)
+        return Factor(self.scope, np.asarray(self.table * top, object), self.denominator * bottom)
+
+    def normalised(self) -> "Factor":
+        return Factor(self.scope, self.table, sum(self.table.flat))
+
+
+def over_one_denominator(values: Sequence[Numeric]) -> tuple[list[int], int]:
+    ratios = list(map(ratio, values))
+    denominator = lcm(*[bottom for _, bottom in ratios])
+    return [top * (denominator // bottom) for top, bottom in ratios], denominator
+
+
+def multiply(
+    factors: Sequence[Factor], *, summing: str | None = None, onto: Scope | None = None
+) -> Factor:
+    """Multiply factors, then sum out the node `summing`, or every node that is not in `onto`."""
+    if len(factors) > 3:
+        factors = _fold_smallest(factors)
+    axes: dict[str, int] = {}
+    operands: list[Any] = []
+    denominator = 1
+    for factor in factors:
+        labels = []
+        for node in factor.scope:
+            labels.append(axes.setdefault(node, len(axes)))
+        operands += factor.table, labels
+        denominator *= factor.denominator
+    if onto is None:
+        if summing is not None:
+            del axes[summing]
+        onto, kept = tuple(axes), list(axes.values())
+    else:
+        kept = [axes[node] for node in onto]
+    table: Any = np.einsum(*operands, kept) if operands else 1
+    return Factor(onto, table if onto else np.array(table, object), denominator)
+
+
+def _fold_smallest(factors: Sequence[Factor]) -> list[Factor]:
+    # einsum multiplies every operand into every entry, so small ones are combined first.
+    product, *middle, largest = sorted(factors, key=lambda factor: factor.table.size)
+    for factor in middle:
+        product = multiply([product, factor])
+    return [product, largest]

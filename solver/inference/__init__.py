@@ -1,0 +1,1 @@
+"""Probabilities in a model whose tables are known."""

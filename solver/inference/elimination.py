@@ -1,0 +1,216 @@
+"""Variable elimination, on networks and random fields alike.
+
+`probability`, `distribution` and `partition_function` do the least work that gives the value.
+`eliminate` does what a student would, and keeps every step.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from pgmquiz.solver.errors import QueryError, check_nodes
+from pgmquiz.solver.factor import Factor, Scope, multiply
+from pgmquiz.solver.graphs.directed import Nodes
+from pgmquiz.solver.inference.enumeration import check_apart, check_query, no_weight
+from pgmquiz.solver.inference.ordering import Heuristic, plan
+from pgmquiz.solver.models import BayesNet, Event, Model
+
+Order = Heuristic | Sequence[str] | None
+
+
+@dataclass(frozen=True)
+class Term:
+    """A factor in the working: one of the model's with the evidence fixed, or a step's result."""
+
+    factor: Factor
+    source: Factor | None = None
+    step: int | None = None  # counted from 1
+
+
+@dataclass(frozen=True)
+class Step:
+    node: str
+    inputs: tuple[Term, ...]
+    result: Term
+
+
+@dataclass(frozen=True)
+class Elimination:
+    """The weights of the `keep` nodes together with the evidence, and the steps to them."""
+
+    model: Model
+    keep: Scope
+    given: Event
+    dropped: Nodes  # of a network: no ancestor of anything named, so their tables sum to 1
+    steps: tuple[Step, ...]
+    remaining: tuple[Term, ...]
+    weights: Factor
+
+    @property
+    def total(self) -> Fraction:
+        """p(given) in a network; Z in a random field without evidence."""
+        return self.weights.total
+
+    def weight(self, event: Event) -> Fraction:
+        return self.weights.at(self.model.indexes(event))
+
+    def share(self, event: Event) -> Fraction:
+        return self.weight(event) / self.total
+
+
+def probability(model: Model, query: Event, given: Event | None = None) -> Fraction:
+    """p(query | given). Evidence of probability 0 raises ImpossibleEvidence."""
+    given = given or {}
+    if len(query) == 1:
+        asked = model.indexes(query)
+        return _weights(model, tuple(query), given).normalised().at(asked)
+    # A table over many asked nodes could be huge, so they are fixed like evidence instead.
+    check_query(model, query, given)
+    evidence = weight(model, given)
+    if not evidence:
+        raise no_weight(given)
+    return weight(model, {**given, **query}) / evidence
+
+
+def distribution(model: Model, nodes: Sequence[str], given: Event | None = None) -> Factor:
+    """p(nodes | given), as a factor whose entries sum to 1."""
+    _check_kept(model, nodes)
+    return _weights(model, tuple(nodes), given or {}).normalised()
+
+
+def weight(model: Model, event: Event) -> Fraction:
+    """The total weight of the worlds that agree with `event`."""
+    fixed = model.indexes(event)
+    return contract(model, [factor.fix(fixed) for factor in model.relevant(event)], ()).total
+
+
+def partition_function(model: Model) -> Fraction:
+    if z := weight(model, {}):
+        return z
+    raise no_weight({})
+
+
+def eliminate(
+    model: Model, keep: Sequence[str] = (), given: Event | None = None, order: Order = None
+) -> Elimination:
+    """Sum out every node but `keep`, in a given order or by a heuristic."""
+    given = given or {}
+    _check_kept(model, keep)
+    check_apart(keep, given)
+    fixed = model.indexes(given)
+    sources = model.relevant([*keep, *given])
+    terms = {(factor := source.fix(fixed)): Term(factor, source) for source in sources}
+    steps: list[Step] = []
+
+    def record(node: str, bucket: list[Factor]) -> Factor:
+        others = {other for factor in bucket for other in factor.scope} - {node}
+        result = multiply(bucket, onto=tuple(sorted(others, key=position.__getitem__)))
+        terms[result] = Term(result, step=len(steps) + 1)
+        steps.append(Step(node, tuple(terms[factor] for factor in bucket), terms[result]))
+        return result
+
+    position = {node: index for index, node in enumerate(model.states)}
+    chosen = plan([factor.scope for factor in terms], model.sizes, keep, order)
+    left = through_buckets(list(terms), chosen, record)
+    weights = multiply(left, onto=tuple(keep))
+    if not weights.table.any():
+        raise no_weight(given)
+    used = {node for source in sources for node in source.scope}
+    dropped = tuple(node for node in model.states if node not in used)
+    remaining = tuple(terms[factor] for factor in left)
+    return Elimination(model, tuple(keep), given, dropped, tuple(steps), remaining, weights)
+
+
+def contract(model: Model, factors: Sequence[Factor], keep: Scope) -> Factor:
+    """The product of the factors, summed over every node but `keep`."""
+    order = plan([factor.scope for factor in factors], model.sizes, keep)
+    return multiply(through_buckets(factors, order, _sum_out), onto=keep)
+
+
+def through_buckets(
+    factors: Sequence[Factor], order: Sequence[str], remove: Callable[[str, list[Factor]], Factor]
+) -> list[Factor]:
+    """Dechter's bucket elimination: each factor waits for the first of its nodes to go."""
+    last = len(order)
+    turn = dict(zip(order, range(last), strict=True))
+    buckets: list[list[Factor]] = [[] for _ in range(last + 1)]
+
+    def place(factor: Factor) -> None:
+        first = last
+        for node in factor.scope:
+            if turn.get(node, last) < first:
+                first = turn[node]
+        buckets[first].append(factor)
+
+    for factor in factors:
+        place(factor)
+    for node, bucket in zip(order, buckets, strict=False):
+        place(remove(node, bucket))
+        bucket.clear()
+    return buckets[last]
+
+
+def _sum_out(node: str, bucket: list[Factor]) -> Factor:
+    return multiply(bucket, summing=node)
+
+
+def _check_kept(model: Model, nodes: Sequence[str]) -> None:
+    check_nodes(nodes, model.states)
+    if len(set(nodes)) < len(nodes):
+        raise QueryError(f"a node is named twice in {', '.join(nodes)}")
+
+
+def _weights(model: Model, keep: Scope, given: Event) -> Factor:
+    """A factor proportional to p(keep | given)."""
+    fixed = model.indexes(given)
+    check_apart(keep, given)
+    near, far = _split(model.relevant([*keep, *given]), keep, fixed)
+    weights = contract(model, [factor.fix(fixed) for factor in near], keep)
+    # The far factors cancel, unless they make the evidence impossible.
+    if not any(weights.table.flat) or not _has_weight(model, far, fixed):
+        raise no_weight(given)
+    return weights
+
+
+def _split(
+    factors: Sequence[Factor], keep: Scope, fixed: dict[str, int]
+) -> tuple[Sequence[Factor], Sequence[Factor]]:
+    """The factors that unobserved nodes link to `keep`, and the others."""
+    touching: dict[str, list[Factor]] = {}
+    for factor in factors:
+        for node in factor.scope:
+            if node in touching:
+                touching[node].append(factor)
+            elif node not in fixed:
+                touching[node] = [factor]
+    near: dict[Factor, None] = {}
+    frontier = list(keep)
+    for node in frontier:
+        for factor in touching.pop(node, ()):
+            if factor not in near:
+                near[factor] = None
+                frontier += factor.scope
+    return list(near), [factor for factor in factors if factor not in near]
+
+
+def _has_weight(model: Model, factors: Sequence[Factor], fixed: dict[str, int]) -> bool:
+    """Whether some world that agrees with the evidence makes every factor positive."""
+    # An unobserved node of a network always has a possible state, so only evidence can fail.
+    directed = isinstance(model, BayesNet)
+    risky = (f.fix(fixed) for f in factors if not directed or f.scope[-1] in fixed)
+    if all(all(factor.table.flat) for factor in risky) or _finds_witness(factors, fixed):
+        return True
+    return bool(contract(model, [factor.fix(fixed) for factor in factors], ()).table)
+
+
+def _finds_witness(factors: Sequence[Factor], fixed: dict[str, int]) -> bool:
+    """Try for one positive world without backtracking. Failing proves nothing."""
+    world = dict(fixed)
+    for factor in factors:
+        rest = factor.fix(world)
+        if not any(rest.table.flat):
+            return False
+        index = int(rest.table.argmax())
+        for node, size in zip(reversed(rest.scope), reversed(rest.table.shape), strict=True):
+            index, world[node] = divmod(index, size)
+    return True

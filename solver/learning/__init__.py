@@ -1,0 +1,1 @@
+"""Tables estimated from data."""

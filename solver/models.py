@@ -1,0 +1,183 @@
+"""Bayesian networks and random fields. To inference, each is states and a list of factors."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import islice, product
+from math import prod
+
+from pgmquiz.solver.errors import ModelError, QueryError, check_nodes, show_event, suggest
+from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.factor import Factor, Scope
+from pgmquiz.solver.graphs.directed import Adjacency, Dag, reachable
+from pgmquiz.solver.graphs.undirected import UndirectedGraph
+
+Event = Mapping[str, str]
+States = Mapping[str, Sequence[str]]
+Rows = Sequence[Sequence[Numeric]]
+
+BINARY = ("0", "1")
+
+
+class Model:
+    """A distribution proportional to a product of factors."""
+
+    factors: tuple[Factor, ...]
+
+    def __init__(self, states: States) -> None:
+        self.states: dict[str, tuple[str, ...]] = {}
+        self.sizes: dict[str, int] = {}
+        self.notices: list[str] = []
+        for node, own in states.items():
+            if not own or len(set(own)) < len(own):
+                raise ModelError(f"{node} needs at least one state, and no state twice")
+            self.states[node] = tuple(own)
+            self.sizes[node] = len(own)
+
+    def indexes(self, event: Event) -> dict[str, int]:
+        """The position of each state of an event among its node's states."""
+        try:
+            return {node: self.states[node].index(state) for node, state in event.items()}
+        except (KeyError, ValueError):
+            check_nodes(event, self.states)
+            node, state = next((n, s) for n, s in event.items() if s not in self.states[n])
+            hint = suggest(state, self.states[node])
+            raise QueryError(f"{node} has no state {state!r}; {hint}") from None
+
+    def settings(self, nodes: Sequence[str]) -> Iterator[dict[str, str]]:
+        """Every way to give `nodes` states. The last node varies fastest."""
+        for states in product(*[self.states[node] for node in nodes]):
+            yield dict(zip(nodes, states, strict=True))
+
+    def entries(self, factor: Factor) -> list[tuple[dict[str, str], Fraction]]:
+        return list(zip(self.settings(factor.scope), factor.values, strict=True))
+
+    def relevant(self, nodes: Iterable[str]) -> Sequence[Factor]:
+        """The factors that the joint weight of `nodes` can depend on."""
+        return self.factors
+
+
+class BayesNet(Model):
+    """A network. Each node has a row of probabilities for each setting of its parents.
+
+    The last parent varies fastest down the rows. A node left out of `parents` has none.
+    """
+
+    def __init__(self, states: States, parents: Adjacency, rows: Mapping[str, Rows]) -> None:
+        super().__init__(states)
+        if not states.keys() >= parents.keys() | rows.keys():
+            check_nodes([*parents, *rows], states)
+        self.graph = Dag({node: parents.get(node, ()) for node in states})
+        self.tables = {node: self._table(node, rows.get(node, ())) for node in self.graph.order}
+        self.factors = tuple(self.tables.values())
+
+    @classmethod
+    def binary(cls, nodes: Mapping[str, tuple[Sequence[str], Sequence[Numeric]]]) -> "BayesNet":
+        """Build from each node's parents and its chance of being 1 in each row."""
+        return cls(
+            dict.fromkeys(nodes, BINARY),
+            {node: parents for node, (parents, _) in nodes.items()},
+            {node: [(1 - p, p) for p in map(exact, ones)] for node, (_, ones) in nodes.items()},
+        )
+
+    def entry(self, node: str, event: Event) -> Fraction:
+        """The table entry for the states that `event` gives `node` and its parents."""
+        return self.tables[node].at(self.indexes(event))
+
+    def relevant(self, nodes: Iterable[str]) -> Sequence[Factor]:
+        # Any other table sums to 1 on the way.
+        kept = reachable(self.graph.parents, nodes)
+        return [table for node, table in self.tables.items() if node in kept]
+
+    def _table(self, node: str, rows: Rows) -> Factor:
+        scope = (*self.graph.parents[node], node)
+        shape = [self.sizes[name] for name in scope]
+        width = shape[-1]
+        if len(rows) * width != prod(shape):
+            raise ModelError(f"the table of {node} needs {prod(shape[:-1])} rows, not {len(rows)}")
+        values: list[Numeric] = []
+        for row in rows:
+            if len(row) != width:
+                place = self._row_name(node, len(values) // width)
+                raise ModelError(f"{place} needs {width} numbers, not {len(row)}")
+            values += row
+        table = _factor(f"the table of {node}", scope, shape, values)
+        for row in table.table.reshape(-1, width).tolist():
+            if sum(row) != table.denominator:
+                return self._rescaled(node, table)
+        return table
+
+    def _rescaled(self, node: str, table: Factor) -> Factor:
+        values, width = table.values, self.sizes[node]
+        rows = [values[start : start + width] for start in range(0, len(values), width)]
+        uneven = [index for index, row in enumerate(rows) if sum(row) != 1]
+        for index in uneven:
+            if not _within_rounding(rows[index]):
+                raise ModelError(
+                    f"{self._row_name(node, index)} sums to {float(sum(rows[index])):.10g}, "
+                    'not 1; correct it (fractions such as "1/3" are exact)'
+                )
+        self.notices.append(
+            f"{node}: rescaled {len(uneven)} of {len(rows)} rows, which summed to 1 only "
+            "within rounding"
+        )
+        return Factor.of(table.scope, table.table.shape, [p / sum(r) for r in rows for p in r])
+
+    def _row_name(self, node: str, index: int) -> str:
+        setting = next(islice(self.settings(self.graph.parents[node]), index, None))
+        return f"the row of {node}" + (f" for {show_event(setting)}" if setting else "")
+
+
+class RandomField(Model):
+    """An undirected model. In a potential's values, the last node of its scope varies fastest."""
+
+    def __init__(
+        self, states: States, potentials: Iterable[tuple[Sequence[str], Sequence[Numeric]]]
+    ) -> None:
+        super().__init__(states)
+        self.potentials = tuple(self._potential(tuple(scope), own) for scope, own in potentials)
+        covered = {node for potential in self.potentials for node in potential.scope}
+        # A node in no potential still multiplies Z by its number of states.
+        self.factors = self.potentials + tuple(
+            Factor.of((node,), [size], [1] * size)
+            for node, size in self.sizes.items()
+            if node not in covered
+        )
+
+    @cached_property
+    def graph(self) -> UndirectedGraph:
+        return UndirectedGraph.from_cliques((f.scope for f in self.factors), self.states)
+
+    def rescaled(self, multipliers: Mapping[int, Numeric]) -> "RandomField":
+        """The field with the potentials at the given positions multiplied by constants."""
+        scaled = [f.scaled(multipliers.get(i, 1)) for i, f in enumerate(self.potentials)]
+        return RandomField(self.states, [(factor.scope, factor.values) for factor in scaled])
+
+    def _potential(self, scope: Scope, values: Sequence[Numeric]) -> Factor:
+        check_nodes(scope, self.states)
+        name = f"the potential on {', '.join(scope)}"
+        if len(set(scope)) < len(scope):
+            raise ModelError(f"{name} names a node twice")
+        shape = [self.sizes[node] for node in scope]
+        if len(values) != prod(shape):
+            raise ModelError(f"{name} needs {prod(shape)} values, not {len(values)}")
+        return _factor(name, scope, shape, values)
+
+
+def _factor(name: str, scope: Scope, shape: Sequence[int], values: Sequence[Numeric]) -> Factor:
+    try:
+        factor = Factor.of(scope, shape, values)
+    except ModelError as error:
+        raise ModelError(f"in {name}, {error}") from None
+    if min(factor.table.flat) < 0:
+        raise ModelError(f"{name} has a negative entry")
+    return factor
+
+
+def _within_rounding(row: Sequence[Fraction]) -> bool:
+    """Whether rounding each entry to three or more decimal places explains the row's sum."""
+    error = abs(sum(row, Fraction(-1)))
+    places = next((p for p in range(3, 7) if all(10**p % v.denominator == 0 for v in row)), None)
+    if places is None:
+        return error <= Fraction(len(row), 10**6)
+    return error < Fraction(len(row), 2 * 10**places)
