@@ -77,7 +77,7 @@ def _entries(names: list[str]) -> list[Entry]:
 def _variants(entry: Entry, level: Level, count: int, secret: str) -> list[Exercise]:
     family = entry.load()
     issued: set[Hashable] = set()
-    exercises = []
+    accepted = []
     for index in range(count):
         streams = (stream(secret, f"{entry.id}/{level}/{index}", a) for a in range(MAX_ATTEMPTS))
         drawn = _first_new(family, level, streams, issued)
@@ -86,8 +86,8 @@ def _variants(entry: Entry, level: Level, count: int, secret: str) -> list[Exerc
                 f"{entry.id} at level {level} ran out of different problems after {index:,}; "
                 f"ask for at most that many, or use another level"
             )
-        exercises.append(_freeze(entry, level, *drawn))
-    return exercises
+        accepted.append(drawn)
+    return [_freeze(entry, level, *drawn) for drawn in accepted]
 
 
 def _first_new(

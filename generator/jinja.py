@@ -22,7 +22,7 @@ def environment() -> Environment:
         keep_trailing_newline=True,
         auto_reload=False,
     )
-    helpers = (phrases.spelled, phrases.counted, phrases.listed, phrases.sentence_case)
+    helpers = (phrases.spelled, phrases.counted, phrases.listed, phrases.indefinite)
     jinja.filters.update({helper.__name__: helper for helper in helpers})
     return jinja
 

@@ -20,5 +20,6 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(leading)} {conjunction} {last}" if leading else last
 
 
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
+def indefinite(noun: str) -> str:
+    """Like "a pump" or "an article". It goes by spelling, so keep "hour" and "user" out of it."""
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"

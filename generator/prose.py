@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, Template
 
 from pgmquiz.generator import notation
 from pgmquiz.generator.escaping import markdown_text, symbol
@@ -46,7 +46,15 @@ def show(name: str, /, **facts: Any) -> str:
 
 
 def _render(name: str, /, **facts: Any) -> str:
-    return prose_environment().get_template(f"{name}.md.j2").render(facts).strip()
+    template = _template(name)
+    # The same as template.render, which spends longer merging its globals than most texts take.
+    context = template.new_context({**template.environment.globals, **facts}, shared=True)
+    return "".join(template.root_render_func(context)).strip()
+
+
+@cache
+def _template(name: str) -> Template:
+    return prose_environment().get_template(f"{name}.md.j2")
 
 
 @cache

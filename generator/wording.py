@@ -49,7 +49,7 @@ class _Page:
         self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
         self.shown_figures: dict[str, Any] = {}
         self.facts = {
-            **self.template.globals,
+            **self.template.environment.globals,
             **vars(scene),
             **problem.facts,
             "parts": {ask.id: ask for ask in problem.parts},

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 from typing import Any, Literal, Union
 
+from .reading.numbers import read_number
 from .stored import Stored
 
 Operation = Literal["part", "sum", "difference", "product", "quotient", "argmax", "lookup"]
@@ -38,7 +40,7 @@ class Formula(Stored, frozen=True):
         if self.op == "part":
             return answers[str(self.args[0])]
         operands = self.args[:1] if self.op == "lookup" else self.args
-        values = [o.evaluate(answers) if isinstance(o, Formula) else Fraction(o) for o in operands]
+        values = [o.evaluate(answers) if isinstance(o, Formula) else _constant(o) for o in operands]
         match self.op:
             case "sum":
                 return sum(values)
@@ -53,3 +55,8 @@ class Formula(Stored, frozen=True):
         if values.count(max(values)) > 1:
             raise ArithmeticError("no operand is the largest")
         return values.index(max(values))
+
+
+@lru_cache(maxsize=4096)
+def _constant(text: str) -> Fraction:
+    return read_number(text)

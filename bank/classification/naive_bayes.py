@@ -27,7 +27,7 @@ CLASS = "y"
 
 # The number of features, and the sizes that the classes may have.
 _SHAPES: dict[str, tuple[int, list[tuple[int, ...]]]] = {
-    "easy": (2, [(3, 5), (3, 6), (4, 5), (4, 6)]),
+    "easy": (2, [(3, 5), (3, 6), (3, 7), (4, 5), (4, 6), (4, 7)]),
     "medium": (3, [(4, 6), (4, 8), (5, 6), (5, 7)]),
     "hard": (3, [(3, 4, 5), (3, 5, 6), (4, 5, 6), (3, 4, 6)]),
 }
@@ -83,7 +83,8 @@ def _draw_feature(rng: Rng, feature: Feature, sizes: Sequence[int]) -> list[list
     leaning = feature.leaning
     for _ in range(100):
         ones = [rng.between(1, size - 1) for size in sizes]
-        if all(
+        rare = all(2 * ones[c] < size for c, size in enumerate(sizes) if leaning[c] == 0)
+        if rare and all(
             ones[more] * sizes[less] > ones[less] * sizes[more]
             for more, less in permutations(range(len(sizes)), 2)
             if leaning[more] > leaning[less]

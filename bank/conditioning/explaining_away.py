@@ -40,16 +40,16 @@ def draw(rng: Rng, level: Level) -> Scene:
     step = 5 if level == "easy" else 10
     nodes: dict[str, tuple[list[str], list[Fraction]]] = {}
     if level == "medium":
-        nodes[story.risk.node] = [], [rng.percent(20, 50, 10)]
-        nodes[cause] = [story.risk.node], [rng.percent(10, 20, 10), rng.percent(30, 60, 10)]
+        nodes[story.risk.node] = [], [rng.percent(20, 40, 20)]
+        nodes[cause] = [story.risk.node], [rng.percent(5, 10), rng.percent(30, 50, 10)]
     else:
-        nodes[cause] = [], [rng.percent(10, 40, step)]
+        nodes[cause] = [], [rng.percent(step, 30, step)]
     nodes[rival] = [], [rng.percent(10, 40, step)]
     alone = [rng.percent(50, 80, 10), rng.percent(50, 80, 10)]
-    neither = rng.percent(10, 20, 10) if level == "hard" else rng.percent(5, 15)
+    neither = rng.percent(0, 10, 10) if level == "hard" else rng.percent(5, 10)
     nodes[effect] = [cause, rival], [neither, *alone, rng.percent(90, 95, step)]
     if level == "hard":
-        nodes[story.sign.node] = [effect], [rng.percent(10, 20, 10), rng.percent(70, 90, 10)]
+        nodes[story.sign.node] = [effect], [Fraction(1, 10), rng.percent(70, 90, 10)]
     return Scene(story, BayesNet.binary(nodes), level == "hard", rules_out=level != "easy")
 
 

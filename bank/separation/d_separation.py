@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import cycle
 from typing import NamedTuple
 
 from pgmquiz.bank import mistakes
@@ -14,7 +15,7 @@ from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
-from pgmquiz.solver.graphs.separation import is_separated, moral_separation, separation
+from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
 
 
 class Claim(NamedTuple):
@@ -48,7 +49,7 @@ _SHAPES = {
     "hard": _Shape(7, 8, (1, 2, 2, 3), (1, 1, 2, 2), (*[_DESCENDANT] * 4, _COLLIDER, _SECOND_PATH)),
 }
 _MAX_PATHS = 4
-_GRAPH_TRIES, _CLAIM_TRIES = 60, 40
+_GRAPH_TRIES, _CLAIM_TRIES = 60, 12
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -56,14 +57,15 @@ def draw(rng: Rng, level: Level) -> Scene:
     shape = _SHAPES[level]
     verdicts = [rng.chance(0.5) for _ in shape.right_sizes]
     require(len(set(verdicts)) > 1, "the verdicts must not all be the same")
-    traps = [
-        rng.pick(_TRAPS_WHEN_INDEPENDENT if holds else shape.traps_when_dependent)
-        for holds in verdicts
-    ]
+    # Dealt from shuffled packs, so that a variant repeats a rule as little as it can.
+    packs = {True: _TRAPS_WHEN_INDEPENDENT, False: shape.traps_when_dependent}
+    dealt = {holds: cycle(rng.shuffled(pack)) for holds, pack in packs.items()}
+    traps = [next(dealt[holds]) for holds in verdicts]
     nodes = node_names(rng, shape.nodes)
     for _ in range(_GRAPH_TRIES):
         dag = random_dag(rng, nodes, shape.edges)
-        if len(dag.edges) == shape.edges and (claims := _find_claims(rng, dag, shape, traps)):
+        usable = len(dag.edges) == shape.edges and is_connected(dag)
+        if usable and (claims := _find_claims(rng, dag, shape, traps)):
             return Scene(dag, claims)
     raise Rejected("the graph must allow a question on each rule")
 
@@ -71,14 +73,11 @@ def draw(rng: Rng, level: Level) -> Scene:
 def _find_claims(
     rng: Rng, dag: Dag, shape: _Shape, traps: Sequence[NamedMistake]
 ) -> tuple[Claim, ...] | None:
-    colliders = [node for node in dag.nodes if len(dag.parents[node]) > 1]
-    if not is_connected(dag) or not any(
-        _DESCENDANT not in traps or dag.children[c] for c in colliders
-    ):
+    if _DESCENDANT in traps and not _hidden_colliders(dag):
         return None
     found: dict[int, Claim] = {}
     for slot in sorted(range(len(traps)), key=lambda slot: BY_SUBTLETY.index(traps[slot])):
-        tries = (_random_claim(rng, dag, shape, slot, traps[slot]) for _ in range(_CLAIM_TRIES))
+        tries = (_propose(rng, dag, shape, slot, traps[slot]) for _ in range(_CLAIM_TRIES))
         fitting = (c for c in tries if c and _is_new(c, found) and _sets(dag, c, traps[slot]))
         if (claim := next(fitting, None)) is None:
             return None
@@ -86,22 +85,61 @@ def _find_claims(
     return tuple(found[slot] for slot in range(len(traps)))
 
 
-def _random_claim(
-    rng: Rng, dag: Dag, shape: _Shape, slot: int, wanted: NamedMistake
-) -> Claim | None:
-    given = set(rng.sample(dag.nodes, rng.pick(shape.observed)))
-    if wanted == _DESCENDANT:  # chance alone would almost never observe the right node
-        collider = rng.pick([n for n in dag.nodes if len(dag.parents[n]) > 1 and dag.children[n]])
-        given = {*in_order(given, dag.nodes)[1:], rng.pick(dag.descendants(collider))} - {collider}
-    node = rng.pick([other for other in dag.nodes if other not in given])
-    distant = [
-        n for n in dag.nodes if n != node and n not in given and n not in dag.neighbours[node]
+def _hidden_colliders(dag: Dag) -> list[str]:
+    """The nodes with a child, and with two parents that no arrow joins."""
+    return [
+        node
+        for node, parents in dag.parents.items()
+        if len(parents) == 2 and dag.children[node] and parents[0] not in dag.neighbours[parents[1]]
     ]
-    if len(distant) < shape.right_sizes[slot]:
+
+
+def _ends(rng: Rng, dag: Dag, wanted: NamedMistake) -> list[str]:
+    if wanted != _DESCENDANT:
+        return rng.sample(dag.nodes, 2)
+    collider = rng.pick(_hidden_colliders(dag))
+    below = (collider, *dag.descendants(collider))
+    parents = rng.shuffled(dag.parents[collider])
+    return [rng.pick([p, *(n for n in dag.neighbours[p] if n not in below)]) for p in parents]
+
+
+def _propose(rng: Rng, dag: Dag, shape: _Shape, slot: int, wanted: NamedMistake) -> Claim | None:
+    node, end = _ends(rng, dag, wanted)
+    distant = [other for other in dag.nodes if other != node and other not in dag.neighbours[node]]
+    if end not in distant or len(distant) < shape.right_sizes[slot]:
         return None
-    right = in_order(rng.sample(distant, shape.right_sizes[slot]), dag.nodes)
-    left, right = sorted([(node,), right]) if len(right) == 1 else ((node,), right)
+    distant.remove(end)
+    others = in_order([end, *rng.sample(distant, shape.right_sizes[slot] - 1)], dag.nodes)
+    left, right = sorted([(node,), others]) if len(others) == 1 else ((node,), others)
+    paths = separation(dag, left, right).paths
+    if len(paths) > _MAX_PATHS:
+        return None
+    given = _evidence_for(rng, dag, paths, wanted)
+    bystanders = [other for other in dag.nodes if other not in (node, *others, *given)]
+    given.update(rng.sample(bystanders, int(len(given) < rng.pick(shape.observed))))
+    if len(given) not in shape.observed or not given.isdisjoint((node, *others)):
+        return None
     return Claim(left, right, in_order(given, dag.nodes))
+
+
+def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistake) -> set[str]:
+    """Open one path if the verdict is to be "no", and block the rest. Chance alone rarely would."""
+    given = set()
+    closed = [path for path in paths if not path.is_open]
+    candidates = closed if closed and wanted in (_COLLIDER, _DESCENDANT) else paths
+    shortest = [path for path in candidates if len(path.nodes) <= len(candidates[0].nodes) + 1]
+    opened = () if wanted in _TRAPS_WHEN_INDEPENDENT else rng.pick(shortest).junctions
+    for junction in opened:
+        if junction.shape == "collider":
+            below = dag.descendants(junction.node) if wanted == _DESCENDANT else ()
+            given.add(rng.pick(below or [junction.node]))
+    spared = {junction.node for junction in opened}
+    for path in paths:
+        valves = [j.node for j in path.junctions if j.shape != "collider" and j.node not in spared]
+        must_block = path.is_open or wanted == mistakes.ANY_PATH_CONNECTS
+        if must_block and valves and given.isdisjoint(valves):
+            given.add(rng.pick(valves))
+    return given
 
 
 def _is_new(claim: Claim, found: dict[int, Claim]) -> bool:
@@ -114,10 +152,8 @@ def _is_new(claim: Claim, found: dict[int, Claim]) -> bool:
 
 
 def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
-    if is_separated(dag, *claim) != (wanted in _TRAPS_WHEN_INDEPENDENT):
-        return False
-    paths = separation(dag, *claim)
-    return len(paths.paths) <= _MAX_PATHS and trap(paths) == wanted
+    has_verdict = is_separated(dag, *claim) == (wanted in _TRAPS_WHEN_INDEPENDENT)
+    return has_verdict and trap(separation(dag, *claim)) == wanted
 
 
 def pose(scene: Scene) -> Problem:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 
 class Feature(NamedTuple):
-    """`leaning` ranks the classes: the feature is commoner in a class with a higher number."""
+    """`leaning` ranks the classes: the feature is commoner with a higher number, and rare at 0."""
 
     clause: str
     leaning: tuple[int, int, int]
@@ -99,7 +99,7 @@ STORIES = (
         "articles",
         ("sport", "business", "science"),
         (
-            Feature("it mentions a coach", (2, 0, 0)),
+            Feature("it mentions a team", (2, 0, 1)),
             Feature("it quotes a percentage", (0, 2, 1)),
             Feature("it has a chart", (0, 1, 2)),
         ),

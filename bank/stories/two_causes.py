@@ -33,7 +33,7 @@ STORIES = (
         Happening("H", "the room overheated", "the room stayed cool"),
         Happening("W", "the plant has wilted"),
         Happening("O", "the pot was overwatered"),
-        Happening("A", "a plant-care app raises an alert"),
+        Happening("A", "a plant-care app has raised an alert"),
     ),
     TwoCauses(
         "Why did the build fail?",
@@ -60,7 +60,7 @@ STORIES = (
         Happening("D", "someone was downloading a game", "nobody was downloading anything"),
         Happening("F", "the call has frozen"),
         Happening("U", "the router missed an update"),
-        Happening("C", "a colleague complains about the call"),
+        Happening("C", "a colleague has complained about the call"),
     ),
     TwoCauses(
         "Why is the image blurred?",
@@ -69,16 +69,16 @@ STORIES = (
         Happening("T", "the air was turbulent", "the air was steady"),
         Happening("B", "the image is blurred"),
         Happening("C", "the tube cooled quickly"),
-        Happening("R", "an automatic filter rejects the image"),
+        Happening("R", "an automatic filter has rejected the image"),
     ),
     TwoCauses(
         "Why is the river cloudy?",
-        "A river can turn cloudy with silt from a quarry or with rain in the hills.",
+        "A river can turn cloudy with silt from a quarry, or after rain in the hills.",
         Happening("Q", "the quarry has released silt"),
         Happening("R", "it rained in the hills", "the hills stayed dry"),
         Happening("C", "the river is cloudy"),
         Happening("F", "the quarry's settling pond is full"),
-        Happening("G", "a gauge downstream sends a warning"),
+        Happening("G", "a gauge downstream has sent a warning"),
     ),
     TwoCauses(
         "Why is the solar output low?",
@@ -87,7 +87,7 @@ STORIES = (
         Happening("H", "the sky was hazy", "the sky was clear"),
         Happening("L", "the output is low"),
         Happening("F", "a field nearby was just ploughed"),
-        Happening("M", "a cheap meter reports a shortfall"),
+        Happening("M", "a cheap meter has reported a shortfall"),
     ),
     TwoCauses(
         "Why was the ride slow?",
@@ -96,7 +96,7 @@ STORIES = (
         Happening("W", "there was a headwind", "there was no headwind"),
         Happening("S", "the ride was slow"),
         Happening("U", "the bicycle stood unused last week"),
-        Happening("L", "the cyclist arrives late"),
+        Happening("L", "the cyclist has arrived late"),
     ),
     TwoCauses(
         "Why is there so little honey?",
@@ -109,9 +109,9 @@ STORIES = (
     ),
     TwoCauses(
         "Why is the queue so long?",
-        "A queue can build up at a cafe because of a faulty coffee machine or a coach party.",
+        "A cafe can have a long queue because of a faulty coffee machine or a tour bus.",
         Happening("M", "the machine is faulty"),
-        Happening("C", "a coach has arrived", "no coach has arrived"),
+        Happening("T", "a tour bus has arrived", "no tour bus has arrived"),
         Happening("Q", "the queue is long"),
         Happening("O", "the machine is overdue for a service"),
         Happening("B", "a map app shows the cafe as busy"),

@@ -7,7 +7,7 @@ from math import prod
 from typing import Any
 
 from pgmquiz.bank import mistakes
-from pgmquiz.bank.family import Family, Problem
+from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import Positions, graph_figure
 from pgmquiz.bank.graphs import numbered
 from pgmquiz.bank.parts import Ask, Choice, Count, Exact, Probability
@@ -18,13 +18,13 @@ from pgmquiz.solver.inference.elimination import eliminate, partition_function, 
 from pgmquiz.solver.inference.enumeration import weight_table
 from pgmquiz.solver.models import BINARY, Event, RandomField
 
-EFFECTS = ("same", "larger", "smaller", "undefined")
+EFFECTS = ("same", "larger", "smaller", "depends")
 
 _EFFECT_WORDS = {
     "same": ["same", "the same", "stays the same", "unchanged", "no change", "nothing"],
     "larger": ["larger", "bigger", "increases"],
     "smaller": ["smaller", "decreases"],
-    "undefined": ["undefined", "not defined"],
+    "depends": ["depends", "it depends"],
 }
 
 _CHAIN = {"x1": (0, 0), "x2": (1, 0), "x3": (2, 0)}
@@ -61,7 +61,8 @@ def draw(rng: Rng, level: Level) -> Scene:
     else:
         at, scopes = _KITE, [["x1", "x2", "x3"], ["x3", "x4"], [rng.pick(["x1", "x2", "x4"])]]
         tables = [rng.sample([1, 1, 1, 2, 2, 2, 3, 3, 4, 5], 8)]
-        tables += [rng.sample(range(1, 6), 4), rng.sample(range(1, 4), 2)]
+        tables += [pair := rng.sample(range(1, 6), 4), rng.sample(range(1, 4), 2)]
+        require(sum(pair[:2]) != sum(pair[2:]), "the end node must not sum to a constant")
         asked, seen = rng.shuffled([[rng.pick(["x1", "x2"])], ["x4"]])
     nodes = numbered(len(at))
     field = RandomField(dict.fromkeys(nodes, BINARY), zip(scopes, tables, strict=True))
@@ -132,7 +133,10 @@ def pose(scene: Scene) -> Problem:
             "elimination": eliminate(field),
         },
         figures={"graph": graph_figure(field.graph, at=scene.at)},
-        aims={"the weights must differ": one.value != Fraction(1, len(table.rows))},
+        aims={
+            "no answer may be the uniform guess": one.value != Fraction(1, len(table.rows))
+            and conditional.value != Fraction(len(conditional.matches), len(conditional.rows)),
+        },
     )
 
 

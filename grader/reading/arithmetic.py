@@ -51,7 +51,7 @@ _Node = tuple[Any, ...]  # the name of a rule, then its operands
 
 class Value(NamedTuple):
     number: Fraction
-    last_place: Fraction  # of a lone decimal; 0 for anything else
+    last_place: Fraction  # of a lone number that may be rounded; 0 for anything else
     approximate: bool  # whether a decimal was typed, which may have been rounded
 
 
@@ -73,7 +73,8 @@ def evaluate(text: str, counting: bool = False) -> Value:
 
 def _last_place(tree: _Node, counting: bool) -> Fraction:
     if tree[0] == "number":
-        return read_literal(tree[1], counting)[1]
+        value, unit = read_literal(tree[1], counting)
+        return unit or Fraction(value >= 100)  # 184233 may be a rounding; 2 is taken as exact
     if tree[0] in ("negate", "group"):
         return _last_place(tree[1], counting)
     if tree[0] == "percent" and tree[1][0] == "number":

@@ -21,7 +21,7 @@ _DATE = re.compile(
 )
 _HEDGE = re.compile(r"\b(?:or|either|between|to|maybe|perhaps)\b|±|\+/-|[<>≤≥?;]")
 _FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
-_LABEL = re.compile(r"\\?[^\W\d][\w\\{}^'* -]*(?:[([].*[)\]])?")
+_LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
 
 # Wordings and shorthands, each rewritten in the grammar's terms.
 _REWRITES = [
@@ -32,7 +32,7 @@ _REWRITES = [
         (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|\bis\b|\bequals\b", "="),
         (r"^([^\W\d][^:]*):", r"\1="),
         (r" ?(?:free )?(?:parameters?|numbers?|entries|entry)\.?$", ""),
-        (r"(?<=[\d)}%])\.+(?!\d)", ""),
+        (r"(?<=[\d)}%])\.+(?![\d\\])", ""),
         (r" ?per ?cent\b", "%"),
         (r"(^|= ?)% ?([\d.,]+)", r"\1\2%"),
         (r"\b(?:out of|over|in)\b", "/"),
@@ -46,6 +46,12 @@ _REWRITES = [
     ]
 ]
 _REPEATING = re.compile(r"(?<![\d.])(\d*)[.,](\d*)\\(?:overline|bar) ?\{(\d+)\}")
+_NUMBER_WORDS = (  # noqa: SIM905
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+).split()
+_WORD = re.compile(rf"(?:^|(?<== ))({'|'.join(_NUMBER_WORDS)})\.?$")
+_REMARK = re.compile(r"(.*[\d)%}]) \((?=[^()]*\b(?!exp|log|sqrt|frac)[a-z]{3})[^()]*\)")
 _ASIDE = re.compile(r"(.+) \(=? ?([^()]+)\)")
 
 
@@ -60,6 +66,7 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
+    text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
     members = _members(_REPEATING.sub(_repeating_decimal, text))
     return _settle([value for member in members for value in _values(member, counting)])
 
@@ -98,6 +105,8 @@ def _is_label(piece: str) -> bool:
 
 def _values(member: str, counting: bool) -> list[Value]:
     """One value, or two where the second restates the first, as in 0.455 (5/11)."""
+    if remarked := _REMARK.fullmatch(member):  # as in 84 (12 more than before)
+        member = remarked[1]
     if (aside := _ASIDE.fullmatch(member)) and aside[1] != aside[2]:
         with suppress(Unreadable):
             pair = [evaluate(side, counting) for side in aside.groups()]

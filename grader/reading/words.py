@@ -24,7 +24,10 @@ _HEDGE = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|unsure|either|depends|idea|know|sure|clue)\b|\?|n/a"
 )
 _REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once)\b")
+_WITH_REASON = re.compile(r"(.*?\w.*?)(?:[,;:] | - | because | since | as )(.*[a-z]{3}.* .*)")
+_SECOND_THOUGHT = re.compile(r"\b(?:or|else|also|too|instead|actually|rather|option)\b")
 _NEGATION = re.compile(r"\b(?:not|non|never|cannot)\b|n'?t\b(?<!ent)(?<!ant)")
+_NO_PATH = re.compile(r"(?<!\w)no (?:[a-z]+ )?paths?\b")
 _LEAD = re.compile(r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? )+")
 
 
@@ -55,8 +58,9 @@ def _all_short(clauses: Sequence[str]) -> bool:
 def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[bool]:
     words = re.findall(r"[^\W_]+|[✓✔✗✘]", clause)
     negated = len(_NEGATION.findall(clause)) % 2 == 1
-    if words[:1] == ["no"] and {"path", "paths"} & {*words[1:3]}:  # "no open path"
-        words, negated = words[1:], not negated
+    if _NO_PATH.search(clause):  # this "no" negates, and is not the answer
+        words.remove("no")
+        negated = not negated
     if {"path", "paths"} & {*words} and not negated and not {"all", "every", "only"} & {*words}:
         # One blocked path settles nothing.
         claims = {word: verdict for word, verdict in claims.items() if word != "blocked"}
@@ -82,6 +86,10 @@ def read_choice(typed: str, names: Mapping[str, Sequence[str]]) -> str:
         for name in (label, *others):
             known.setdefault(spoken_form(name), set()).add(label)
     meant = _options_named(spoken.split(), known)
+    if not meant and (explained := _WITH_REASON.fullmatch(plain_text(typed).casefold())):
+        stated, reason = explained.groups()
+        if not _HEDGE.search(reason) and not _SECOND_THOUGHT.search(reason):
+            meant = _options_named(spoken_form(stated).split(), known)
     if not meant:
         raise Unreadable("This is not one of the options.")
     if len(meant) > 1:

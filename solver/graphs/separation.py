@@ -199,7 +199,7 @@ def _path(graph: Graph, route: Nodes, given: Collection[str]) -> Path:
     junctions = []
     for node, (enters, leaves) in zip(route[1:-1], pairwise(forward), strict=True):
         if enters and not leaves:
-            seen_below = in_order(given, graph.descendants(node))
+            seen_below = in_order(given, graph.descendants(node)) if given else ()
             junctions.append(Junction(node, "collider", node in given, seen_below))
         else:
             junctions.append(Junction(node, "chain" if enters == leaves else "fork", node in given))

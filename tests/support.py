@@ -1,0 +1,55 @@
+"""Helpers and models that several test modules use."""
+
+from functools import cache
+from pathlib import Path
+
+import pgmquiz
+from pgmquiz.solver.graphs.directed import Dag
+from pgmquiz.solver.models import BINARY, BayesNet, RandomField
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+FAMILIES = [entry.id for entry in pgmquiz.families()]
+FAMILY_LEVELS = [(entry.id, level) for entry in pgmquiz.families() for level in entry.levels]
+
+
+@cache
+def variants(family, level, count=400):
+    return pgmquiz.generate(family, count, seed="tests", level=level)
+
+
+def arrows(text):
+    """A graph from words such as "a>b b>c"."""
+    return Dag.from_edges(tuple(edge.split(">")) for edge in text.split())
+
+
+def sensor():
+    return BayesNet.binary(
+        {
+            "W": ([], ["0.5"]),
+            "R": ([], ["0.1"]),
+            "L": (["W"], ["0.05", "0.15"]),
+            "F": (["L", "R"], ["0.02", "0.5", "0.9", "0.95"]),
+            "S": (["F"], ["0.01", "0.95"]),
+        }
+    )
+
+
+def graph_g():
+    return arrows("x1>x2 x1>x3 x6>x3 x2>x4 x3>x4 x4>x5")
+
+
+def agreement_field(edges, same):
+    """Binary nodes x1, x2, ...; each edge, such as "12", weighs `same` if they agree, else 1."""
+    nodes = sorted({f"x{digit}" for edge in edges for digit in edge})
+    potentials = [([f"x{digit}" for digit in edge], [same, 1, 1, same]) for edge in edges]
+    return RandomField(dict.fromkeys(nodes, BINARY), potentials)
+
+
+def assert_fails(result, *words):
+    """One message that has the words, a non-zero status, and nothing on standard output."""
+    assert result.exit_code != 0
+    assert result.stdout == ""
+    assert result.stderr.count("Error:") == 1
+    for word in words:
+        assert word in result.stderr
