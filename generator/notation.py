@@ -59,11 +59,15 @@ def route(path: Path) -> str:
 
 def potential_name(model: Model, factor: Factor) -> str:
     """Named after its nodes where that is short and unique, as in psi_12; otherwise numbered."""
-    tags = [_tag(other.scope) for other in model.factors]
-    index = model.factors.index(factor)
-    if all(tags) and len(set(tags)) == len(tags):
-        return rf"\psi{lowered(tags[index])}"
-    return rf"\psi{lowered(str(index + 1))}"
+    return _potential_names(model)[factor]
+
+
+@lru_cache(maxsize=1)
+def _potential_names(model: Model) -> dict[Factor, str]:
+    tags = [_tag(factor.scope) for factor in model.factors]
+    if not all(tags) or len(set(tags)) < len(tags):
+        tags = [str(number) for number in range(1, len(tags) + 1)]
+    return {factor: rf"\psi{lowered(tag)}" for factor, tag in zip(model.factors, tags, strict=True)}
 
 
 def _tag(scope: Sequence[str]) -> str:
@@ -122,11 +126,22 @@ def roughly(value: Rational) -> str:
     return f"${exact}$" if (exact := exact_decimal(value, 3)) else f"about ${rounded(value)}$"
 
 
-def equals(value: Rational) -> str:
-    """ "= value", or "≈ value" where the exact one is too long to read."""
+def shown(value: Rational) -> str:
+    """The exact value, or "≈" and six figures where that would be too long to read."""
     if max(abs(value.numerator), value.denominator) < _READABLE:
-        return f"= {number(value)}"
+        return number(value)
     return rf"\approx {rounded(value, 6)}"
+
+
+def equals(value: Rational) -> str:
+    text = shown(value)
+    return text if text.startswith(r"\approx") else f"= {text}"
+
+
+def amount(value: Rational) -> str:
+    """The same, for prose."""
+    text = shown(value)
+    return f"about ${rounded(value, 6)}$" if text.startswith(r"\approx") else f"${text}$"
 
 
 def times(values: Iterable[Rational | str]) -> str:

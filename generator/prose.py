@@ -1,7 +1,7 @@
 """Templates that write Markdown, and the one explanation that each type of trace has."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,9 +11,11 @@ from pgmquiz.generator import notation
 from pgmquiz.generator.escaping import markdown_text, symbol
 from pgmquiz.generator.jinja import environment
 from pgmquiz.generator.phrases import listed
+from pgmquiz.solver.graphs.separation import marriages
 from pgmquiz.solver.models import BayesNet
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_MAX_STEPS = 100
 
 
 @cache
@@ -23,11 +25,11 @@ def prose_environment() -> Environment:
         *(symbol, notation.symbols, notation.node_set, notation.state, notation.event),
         *(notation.route, notation.fraction, notation.frac, notation.number, notation.rounded),
         *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
-        *(math, nodes),
+        *(notation.shown, notation.amount, math, nodes, abridged),
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
-        *(explain, show, row, header),
+        *(explain, show, row, header, marriages),
     )
     jinja.filters.update({helper.__name__: helper for helper in filters}, text=markdown_text)
     jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
@@ -37,15 +39,15 @@ def prose_environment() -> Environment:
 
 def explain(trace: object, **options: Any) -> str:
     """The working behind a solver's result, from the template named after its type."""
-    return _render(f"explain/{_snake_case(type(trace).__name__)}", trace=trace, **options)
+    return render(f"explain/{_snake_case(type(trace).__name__)}", trace=trace, **options)
 
 
 def show(name: str, /, **facts: Any) -> str:
     """A piece of wording that several families share, such as the tables of a network."""
-    return _render(f"shared/{name}", **facts)
+    return render(f"shared/{name}", **facts)
 
 
-def _render(name: str, /, **facts: Any) -> str:
+def render(name: str, /, **facts: Any) -> str:
     template = _template(name)
     # The same as template.render, which spends longer merging its globals than most texts take.
     context = template.new_context({**template.environment.globals, **facts}, shared=True)
@@ -69,6 +71,14 @@ def math(latex: object) -> str:
 def nodes(names: Iterable[str], conjunction: str = "and") -> str:
     """Like "$A$, $B$ and $C$"."""
     return listed((math(symbol(name)) for name in names), conjunction)
+
+
+def abridged(steps: Sequence[object]) -> list[tuple[int, object]]:
+    """Steps with their numbers. The middle of a very long list becomes (how many, None)."""
+    numbered: list[tuple[int, object]] = list(enumerate(steps, start=1))
+    if len(steps) <= _MAX_STEPS:
+        return numbered
+    return [*numbered[:10], (len(steps) - 20, None), *numbered[-10:]]
 
 
 def row(*cells: str | Iterable[str]) -> str:

@@ -11,20 +11,30 @@ if TYPE_CHECKING:
     from pgmquiz.generator.engine import generate as generate
     from pgmquiz.generator.export import export as export
     from pgmquiz.generator.export import render as render
+    from pgmquiz.generator.steps import steps as steps
     from pgmquiz.grader.check import check as check
     from pgmquiz.grader.manifest import Manifest as Manifest
     from pgmquiz.grader.manifest import load as load
+    from pgmquiz.solver.files import load_model as load_model
+    from pgmquiz.solver.models import BayesNet as BayesNet
+    from pgmquiz.solver.models import RandomField as RandomField
+    from pgmquiz.solver.queries import solve as solve
 else:
     # Each name is imported on first use, so marking an answer does not load the generator.
     _HOMES = {
+        "BayesNet": "solver.models",
         "Manifest": "grader.manifest",
+        "RandomField": "solver.models",
         "check": "grader.check",
         "export": "generator.export",
         "families": "bank.catalogue",
         "generate": "generator.engine",
         "grade": "classroom.grading",
         "load": "grader.manifest",
+        "load_model": "solver.files",
         "render": "generator.export",
+        "solve": "solver.queries",
+        "steps": "generator.steps",
     }
     __all__ = list(_HOMES)
 

@@ -24,6 +24,14 @@ class Undefined(SolverError):
     """The data leave the estimate at 0/0."""
 
 
+class RowError(ModelError):
+    """A fault in one row of a conditional table, which a file's reader can then place."""
+
+    def __init__(self, node: str, given: Mapping[str, str], fault: str) -> None:
+        self.node, self.given = node, given
+        super().__init__(f"the row of {node}{' for ' * bool(given)}{show_event(given)} {fault}")
+
+
 class CycleError(ModelError):
     def __init__(self, cycle: Sequence[str]) -> None:
         self.cycle = tuple(cycle)

@@ -1,28 +1,29 @@
 """Bayesian networks and random fields. To inference, each is states and a list of factors."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Context
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, product
 from math import prod
 
-from pgmquiz.solver.errors import ModelError, QueryError, check_nodes, show_event, suggest
+from pgmquiz.solver.errors import ModelError, QueryError, RowError, check_nodes, suggest
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.factor import Factor, Scope
 from pgmquiz.solver.graphs.directed import Adjacency, Dag, reachable
+from pgmquiz.solver.graphs.parameters import table_groups
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 
 Event = Mapping[str, str]
 States = Mapping[str, Sequence[str]]
 Rows = Sequence[Sequence[Numeric]]
+Groups = Sequence[Sequence[str]]
 
 BINARY = ("0", "1")
 
 
-class Model:
-    """A distribution proportional to a product of factors."""
-
-    factors: tuple[Factor, ...]
+class Variables:
+    """Nodes and their states. `notices` say what was adjusted when the model was built."""
 
     def __init__(self, states: States) -> None:
         self.states: dict[str, tuple[str, ...]] = {}
@@ -49,8 +50,27 @@ class Model:
         for states in product(*[self.states[node] for node in nodes]):
             yield dict(zip(nodes, states, strict=True))
 
+
+class Skeleton(Variables):
+    """A graph without numbers, which can still answer every question about structure."""
+
+    def __init__(self, states: States, graph: Dag | UndirectedGraph, shared: Groups = ()) -> None:
+        super().__init__(states)
+        self.graph = graph
+        self.shared = shared
+
+
+class Model(Variables):
+    """A distribution proportional to a product of factors."""
+
+    factors: tuple[Factor, ...]
+
     def entries(self, factor: Factor) -> list[tuple[dict[str, str], Fraction]]:
         return list(zip(self.settings(factor.scope), factor.values, strict=True))
+
+    def absent_from(self, factors: Iterable[Factor]) -> list[str]:
+        used = {node for factor in factors for node in factor.scope}
+        return [node for node in self.states if node not in used]
 
     def relevant(self, nodes: Iterable[str]) -> Sequence[Factor]:
         """The factors that the joint weight of `nodes` can depend on."""
@@ -61,15 +81,25 @@ class BayesNet(Model):
     """A network. Each node has a row of probabilities for each setting of its parents.
 
     The last parent varies fastest down the rows. A node left out of `parents` has none.
+    The nodes of each group in `shared` have one table, which counts once and is learned as one.
     """
 
-    def __init__(self, states: States, parents: Adjacency, rows: Mapping[str, Rows]) -> None:
+    def __init__(
+        self, states: States, parents: Adjacency, rows: Mapping[str, Rows], shared: Groups = ()
+    ) -> None:
         super().__init__(states)
         if not states.keys() >= parents.keys() | rows.keys():
             check_nodes([*parents, *rows], states)
         self.graph = Dag({node: parents.get(node, ()) for node in states})
+        self.shared = shared
+        groups = table_groups(self.graph, self.states, shared) if shared else ()
         self.tables = {node: self._table(node, rows.get(node, ())) for node in self.graph.order}
         self.factors = tuple(self.tables.values())
+        for first, *others in groups:
+            if any(self.tables[node].values != self.tables[first].values for node in others):
+                raise ModelError(
+                    f"{', '.join([first, *others])} share a table, but their rows differ"
+                )
 
     @classmethod
     def binary(cls, nodes: Mapping[str, tuple[Sequence[str], Sequence[Numeric]]]) -> "BayesNet":
@@ -83,6 +113,11 @@ class BayesNet(Model):
     def entry(self, node: str, event: Event) -> Fraction:
         """The table entry for the states that `event` gives `node` and its parents."""
         return self.tables[node].at(self.indexes(event))
+
+    def row(self, node: str, given: Event) -> dict[str, Fraction]:
+        """The distribution of `node` when its parents have the given states."""
+        parents = self.indexes({parent: given[parent] for parent in self.graph.parents[node]})
+        return dict(zip(self.states[node], self.tables[node].fix(parents).values, strict=True))
 
     def relevant(self, nodes: Iterable[str]) -> Sequence[Factor]:
         # Any other table sums to 1 on the way.
@@ -98,8 +133,8 @@ class BayesNet(Model):
         values: list[Numeric] = []
         for row in rows:
             if len(row) != width:
-                place = self._row_name(node, len(values) // width)
-                raise ModelError(f"{place} needs {width} numbers, not {len(row)}")
+                fault = f"needs {width} numbers, not {len(row)}"
+                raise self._row_error(node, len(values) // width, fault)
             values += row
         table = _factor(f"the table of {node}", scope, shape, values)
         for row in table.table.reshape(-1, width).tolist():
@@ -113,19 +148,18 @@ class BayesNet(Model):
         uneven = [index for index, row in enumerate(rows) if sum(row) != 1]
         for index in uneven:
             if not _within_rounding(rows[index]):
-                raise ModelError(
-                    f"{self._row_name(node, index)} sums to {float(sum(rows[index])):.10g}, "
-                    'not 1; correct it (fractions such as "1/3" are exact)'
-                )
+                total = Context(10).divide(*sum(rows[index], Fraction(0)).as_integer_ratio())
+                mend = 'correct it (fractions such as "1/3" are exact)'
+                raise self._row_error(node, index, f"sums to {total}, not 1; {mend}")
         self.notices.append(
             f"{node}: rescaled {len(uneven)} of {len(rows)} rows, which summed to 1 only "
             "within rounding"
         )
         return Factor.of(table.scope, table.table.shape, [p / sum(r) for r in rows for p in r])
 
-    def _row_name(self, node: str, index: int) -> str:
-        setting = next(islice(self.settings(self.graph.parents[node]), index, None))
-        return f"the row of {node}" + (f" for {show_event(setting)}" if setting else "")
+    def _row_error(self, node: str, index: int, fault: str) -> RowError:
+        given = next(islice(self.settings(self.graph.parents[node]), index, None))
+        return RowError(node, given, fault)
 
 
 class RandomField(Model):
@@ -162,6 +196,9 @@ class RandomField(Model):
         if len(values) != prod(shape):
             raise ModelError(f"{name} needs {prod(shape)} values, not {len(values)}")
         return _factor(name, scope, shape, values)
+
+
+AnyModel = BayesNet | RandomField | Skeleton
 
 
 def _factor(name: str, scope: Scope, shape: Sequence[int], values: Sequence[Numeric]) -> Factor:

@@ -14,7 +14,7 @@ from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
 from pgmquiz.solver.graphs.parameters import TableSize, count_parameters
-from pgmquiz.solver.models import Model
+from pgmquiz.solver.models import Variables
 
 _MISCOUNTS: Mapping[NamedMistake, Callable[[TableSize], int]] = {
     mistakes.COUNT_ALL_CELLS: lambda table: table.cells,
@@ -114,7 +114,7 @@ def pose(scene: Scene) -> Problem:
 
 def recompute(scene: Scene) -> dict[str, object]:
     """List the entries that have to be given, and count them one by one."""
-    model = Model({n: [str(s) for s in range(scene.states.get(n, 2))] for n in scene.dag.nodes})
+    model = Variables({n: [str(s) for s in range(scene.states.get(n, 2))] for n in scene.dag.nodes})
 
     def listed(dag: Dag, nodes: Nodes) -> int:
         entries = ((node, s) for node in nodes for s in model.settings((*dag.parents[node], node)))

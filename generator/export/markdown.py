@@ -1,6 +1,8 @@
 """Markdown that reads well both on GitHub and in a terminal."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from urllib.parse import quote
 
 from pgmquiz.generator.escaping import markdown_text
@@ -17,48 +19,47 @@ _SHORT_SUBSCRIPT = re.compile(r"_\{([0-9])\}")
 
 
 def write(request: Request) -> Document:
-    writer = _Writer(request.stem)
-    text = layout("sheet.md").render(
-        title=request.manifest.title, items=request.items(), write=writer.text, text=markdown_text
-    )
-    return Document(text.rstrip() + "\n", writer.images)
+    images: dict[str, str] = {}
 
-
-class _Writer:
-    def __init__(self, stem: str | None) -> None:
-        self.stem = stem
-        self.images: dict[str, str] = {}
-
-    def text(self, markdown: str, item: Item) -> str:
-        return "\n\n".join(self._write(block, item) for block in parse(markdown))
-
-    def _write(self, element: Element, item: Item) -> str:
-        match element.kind:
-            case "text":
-                return markdown_text(element.text)
-            case "math":
-                return f"${_formula(element.text)}$"
-            case "display":
-                return f"$${_formula(element.text)}$$"
-            case "figure":
-                return self._figure(element, item)
-            case "table":
-                return _table(
-                    [[self._write(c, item) for c in r.children] for r in element.children]
-                )
-        inner = [self._write(child, item) for child in element.children]
-        if element.kind == "list":
-            return "\n".join(f"- {line}" for line in inner)
-        mark = {"strong": "**", "emphasis": "*"}.get(element.kind, "")
-        return mark + "".join(inner) + mark
-
-    def _figure(self, element: Element, item: Item) -> str:
+    def draw(item: Item, element: Element) -> str:
         figure, description = item.figures[element.text], plain(element)
-        if self.stem is None:
+        if request.stem is None:
             return f"```mermaid\n{mermaid(figure)}\n```\n\n*{markdown_text(description)}*"
-        name = f"{self.stem}-{item.view.id}-{element.text}.svg"
-        self.images[name] = svg(figure, description)
+        name = f"{request.stem}-{item.view.id}-{element.text}.svg"
+        images[name] = svg(figure, description)
         return f"![{markdown_text(description)}]({quote(name)})"
+
+    text = layout("sheet.md").render(
+        title=request.manifest.title,
+        items=request.items(),
+        write=lambda markdown, item: rewrite(markdown, partial(draw, item)),
+        text=markdown_text,
+    )
+    return Document(text.rstrip() + "\n", images)
+
+
+def rewrite(markdown: str, draw: Callable[[Element], str] = plain) -> str:
+    """Stored Markdown for reading: columns lined up, and each figure as `draw` gives it."""
+    return "\n\n".join(_write(block, draw) for block in parse(markdown))
+
+
+def _write(element: Element, draw: Callable[[Element], str]) -> str:
+    match element.kind:
+        case "text":
+            return markdown_text(element.text)
+        case "math":
+            return f"${_formula(element.text)}$"
+        case "display":
+            return f"$${_formula(element.text)}$$"
+        case "figure":
+            return draw(element)
+        case "table":
+            return _table([[_write(cell, draw) for cell in r.children] for r in element.children])
+    inner = [_write(child, draw) for child in element.children]
+    if element.kind == "list":
+        return "\n".join(f"- {line}" for line in inner)
+    mark = {"strong": "**", "emphasis": "*"}.get(element.kind, "")
+    return mark + "".join(inner) + mark
 
 
 def _formula(latex: str) -> str:

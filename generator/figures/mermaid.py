@@ -16,7 +16,7 @@ def mermaid(figure: GraphFigure) -> str:
         edges = (f"{ids[e.tail]} {links[e.marked]} {ids[e.head]}" for e in figure.edges)
         lines.append("; ".join(edges))
     if observed := [ids[node.name] for node in figure.nodes if node.observed]:
-        lines.append(f"classDef observed fill:#bbb,color:#000; class {','.join(observed)} observed")
+        lines += ["classDef observed fill:#bbb,color:#000", f"class {','.join(observed)} observed"]
     return "\n  ".join([f"graph {'TD' if figure.directed else 'LR'}", *lines])
 
 

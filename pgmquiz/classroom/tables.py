@@ -7,9 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from pgmquiz.grader.errors import GraderError
+from pgmquiz.solver.text import read_text
 
 Columns = Mapping[str, Sequence[str]]  # each column, and the headings that may stand for it
 
@@ -24,18 +23,12 @@ def read_table(
     path: Path, required: Columns, optional: Columns, encoding: str | None = None
 ) -> tuple[list[Row], str]:
     """The rows under the first line that has the required headings, and the file's encoding."""
-    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    decoded = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=1.0).best()
-    if decoded is None:
-        raise GraderError(
-            f"{path} is not text in {', '.join(allowed)}; save it as CSV in UTF-8, or name its "
-            "encoding with --encoding"
-        )
-    lines = io.StringIO(str(decoded), newline="").readlines()
+    text, used_encoding = read_text(path, encoding)
+    lines = io.StringIO(text, newline="").readlines()
     for start, line in enumerate(lines):
         headings = set(map(_heading, re.split("[,;\t|]", line)))
         if all(headings.intersection(names) for names in required.values()):
-            return _rows(path, lines, start, {**required, **optional}), decoded.encoding
+            return _rows(path, lines, start, {**required, **optional}), used_encoding
     raise GraderError(f"{path} has no header line with the columns {', '.join(required)}; add one")
 
 

@@ -76,19 +76,23 @@ def count_parameters(
     check_nodes(sizes, dag.parents)
     if min(sizes.values(), default=1) < 1:
         raise ModelError(f"{min(sizes, key=sizes.__getitem__)} needs at least one state")
-    shapes = {node: tuple(sizes[n] for n in (*own, node)) for node, own in dag.parents.items()}
-    tables = tuple(
-        TableSize(node, dag.parents[node], sizes[node], shapes[node][:-1], tuple(others))
-        for node, *others in table_groups(shapes, shared)
-    )
-    return ParameterCount(tables, tuple(sizes.values()))
+    tables = []
+    for node, *others in table_groups(dag, sizes, shared):
+        parents = dag.parents[node]
+        parent_states = tuple(sizes[parent] for parent in parents)
+        tables.append(TableSize(node, parents, sizes[node], parent_states, tuple(others)))
+    return ParameterCount(tuple(tables), tuple(sizes.values()))
 
 
-def table_groups(shapes: Mapping[str, object], shared: Iterable[Sequence[str]]) -> list[Nodes]:
+def table_groups(
+    dag: Dag, states: Mapping[str, object], shared: Iterable[Sequence[str]]
+) -> list[Nodes]:
     """The nodes that use each table. Those that share one must have tables of equal shape."""
+    shapes = {node: [states[n] for n in (*own, node)] for node, own in dag.parents.items()}
     groups: dict[str, Nodes] = {}
     for group in shared:
         check_nodes(group, shapes)
+        members = tuple(group)
         for node in group:
             if node in groups:
                 raise ModelError(f"{node} is listed twice among the shared tables")
@@ -97,5 +101,5 @@ def table_groups(shapes: Mapping[str, object], shared: Iterable[Sequence[str]]) 
                     f"{group[0]} and {node} cannot share a table: their states, or their "
                     "parents' states, differ"
                 )
-            groups[node] = tuple(group)
-    return list(dict.fromkeys(groups.get(node, (node,)) for node in shapes))
+            groups[node] = members
+    return [own for node in shapes if (own := groups.get(node, (node,)))[0] == node]

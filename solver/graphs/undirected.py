@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from pgmquiz.solver.errors import ModelError
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
@@ -39,6 +39,18 @@ class UndirectedGraph:
             for other in self.neighbours[node]
             if self.position[node] < self.position[other]
         )
+
+    def sorted_sets(self, sets: Iterable[Iterable[str]]) -> tuple[Nodes, ...]:
+        """Sets of nodes without repeats, each in the graph's order, and sorted by that order."""
+        numbered = {tuple(sorted(self.position[node] for node in own)) for own in sets}
+        return tuple(tuple(self.nodes[index] for index in own) for own in sorted(numbered))
+
+
+def grid_graph(height: int, width: int) -> UndirectedGraph:
+    """Nodes x1, x2, ... row by row, each joined to its four neighbours, with no wrapping round."""
+    nodes = [f"x{number}" for number in range(1, height * width + 1)]
+    across = [pair for index, pair in enumerate(pairwise(nodes), start=1) if index % width]
+    return UndirectedGraph([*across, *zip(nodes, nodes[width:], strict=False)], nodes)
 
 
 def moral_graph(dag: Dag) -> UndirectedGraph:

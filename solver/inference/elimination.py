@@ -7,12 +7,12 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import prod
 
-from pgmquiz.solver.errors import QueryError, check_nodes
+from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
 from pgmquiz.solver.factor import Factor, Scope, multiply
-from pgmquiz.solver.graphs.directed import Nodes
 from pgmquiz.solver.inference.enumeration import check_apart, check_query, no_weight
-from pgmquiz.solver.inference.ordering import Heuristic, plan
+from pgmquiz.solver.inference.ordering import MAX_TABLE, Heuristic, plan
 from pgmquiz.solver.models import BayesNet, Event, Model
 
 Order = Heuristic | Sequence[str] | None
@@ -41,7 +41,7 @@ class Elimination:
     model: Model
     keep: Scope
     given: Event
-    dropped: Nodes  # of a network: no ancestor of anything named, so their tables sum to 1
+    factors: tuple[Factor, ...]  # of a network, only those of named nodes and their ancestors
     steps: tuple[Step, ...]
     remaining: tuple[Term, ...]
     weights: Factor
@@ -54,8 +54,13 @@ class Elimination:
     def weight(self, event: Event) -> Fraction:
         return self.weights.at(self.model.indexes(event))
 
-    def share(self, event: Event) -> Fraction:
-        return self.weight(event) / self.total
+
+@dataclass(frozen=True)
+class WeightRatio:
+    """A probability as two eliminations. `joint` is None where the query has no weight."""
+
+    joint: Elimination | None
+    evidence: Elimination
 
 
 def probability(model: Model, query: Event, given: Event | None = None) -> Fraction:
@@ -74,7 +79,7 @@ def probability(model: Model, query: Event, given: Event | None = None) -> Fract
 
 def distribution(model: Model, nodes: Sequence[str], given: Event | None = None) -> Factor:
     """p(nodes | given), as a factor whose entries sum to 1."""
-    _check_kept(model, nodes)
+    _check_result(model, nodes)
     return _weights(model, tuple(nodes), given or {}).normalised()
 
 
@@ -95,7 +100,7 @@ def eliminate(
 ) -> Elimination:
     """Sum out every node but `keep`, in a given order or by a heuristic."""
     given = given or {}
-    _check_kept(model, keep)
+    _check_result(model, keep)
     check_apart(keep, given)
     fixed = model.indexes(given)
     sources = model.relevant([*keep, *given])
@@ -115,16 +120,20 @@ def eliminate(
     weights = multiply(left, onto=tuple(keep))
     if not weights.table.any():
         raise no_weight(given)
-    used = {node for source in sources for node in source.scope}
-    dropped = tuple(node for node in model.states if node not in used)
     remaining = tuple(terms[factor] for factor in left)
-    return Elimination(model, tuple(keep), given, dropped, tuple(steps), remaining, weights)
+    return Elimination(model, tuple(keep), given, tuple(sources), tuple(steps), remaining, weights)
+
+
+def ratio_of_weights(model: Model, query: Event, given: Event, order: Order = None) -> WeightRatio:
+    both = {**given, **query}
+    joint = eliminate(model, (), both, order) if weight(model, both) else None
+    return WeightRatio(joint, eliminate(model, (), given, order))
 
 
 def contract(model: Model, factors: Sequence[Factor], keep: Scope) -> Factor:
     """The product of the factors, summed over every node but `keep`."""
     order = plan([factor.scope for factor in factors], model.sizes, keep)
-    return multiply(through_buckets(factors, order, _sum_out), onto=keep)
+    return multiply(through_buckets(factors, order, sum_out), onto=keep)
 
 
 def through_buckets(
@@ -150,14 +159,26 @@ def through_buckets(
     return buckets[last]
 
 
-def _sum_out(node: str, bucket: list[Factor]) -> Factor:
+def sum_out(node: str, bucket: list[Factor]) -> Factor:
     return multiply(bucket, summing=node)
 
 
-def _check_kept(model: Model, nodes: Sequence[str]) -> None:
+def check_kept(model: Model, nodes: Sequence[str]) -> None:
     check_nodes(nodes, model.states)
     if len(set(nodes)) < len(nodes):
-        raise QueryError(f"a node is named twice in {', '.join(nodes)}")
+        twice = max(nodes, key=nodes.count)
+        raise QueryError(f"{twice} is named twice; the groups of nodes must not overlap")
+
+
+def check_possible(model: Model, given: Event) -> None:
+    if not _has_weight(model, model.relevant(given), model.indexes(given)):
+        raise no_weight(given)
+
+
+def _check_result(model: Model, nodes: Sequence[str]) -> None:
+    check_kept(model, nodes)
+    if prod([model.sizes[node] for node in nodes]) > MAX_TABLE:
+        raise TooLarge(f"a table over these nodes has more than {MAX_TABLE:,} entries")
 
 
 def _weights(model: Model, keep: Scope, given: Event) -> Factor:

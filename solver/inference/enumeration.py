@@ -1,6 +1,6 @@
 """Inference by listing worlds, with the table that a student would write."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -76,10 +76,14 @@ def weight_table(
 ) -> WeightTable:
     """List the worlds. Naming the nodes it is `about` leaves out those that cannot matter."""
     given = given or {}
-    fixed = model.indexes(given)
+    model.indexes(given)
     factors = model.factors if about is None else tuple(model.relevant([*about, *given]))
+    return tabulate(model, factors, given)
+
+
+def tabulate(model: Model, factors: tuple[Factor, ...], given: Event) -> WeightTable:
     used = {node for factor in factors for node in factor.scope}
-    free = tuple(node for node in model.states if node in used and node not in fixed)
+    free = tuple(node for node in model.states if node in used and node not in given)
     if prod(model.sizes[node] for node in free) > MAX_WORLDS:
         raise TooLarge(f"there are more than {MAX_WORLDS:,} worlds to list; use elimination")
     lookups = [(f.scope, {tuple(s.values()): v for s, v in model.entries(f)}) for f in factors]
@@ -110,7 +114,7 @@ def check_query(model: Model, query: Event, given: Event) -> None:
     check_apart(query, given)
 
 
-def check_apart(asked: Iterable[str], given: Event) -> None:
+def check_apart(asked: Iterable[str], given: Container[str]) -> None:
     for node in asked:
         if node in given:
             raise QueryError(f"{node} is both asked about and given; keep it on one side")

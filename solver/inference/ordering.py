@@ -79,7 +79,7 @@ def plan(
     else:
         joined = _joined(scopes)
         work, chosen = _priced(_in_turn(joined, _needed(order, joined, sizes, keep)), sizes)
-    if work > MAX_WORK or prod([sizes[node] for node in keep]) > MAX_TABLE:
+    if work > MAX_WORK:
         raise TooLarge(
             f"the model is too wide to solve exactly: the plan needs a table of more than "
             f"{MAX_TABLE:,} entries, or more than {MAX_WORK:,} in all"

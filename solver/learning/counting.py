@@ -10,7 +10,7 @@ from pgmquiz.solver.errors import ModelError, QueryError, Undefined, check_nodes
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.graphs.parameters import table_groups
-from pgmquiz.solver.models import BayesNet, Event, Model, States
+from pgmquiz.solver.models import BayesNet, Event, States, Variables
 
 Count = int | Fraction
 # One number for every cell, or for each node one number or one for each of its states.
@@ -72,7 +72,9 @@ class Fit:
             node: [[row.estimate(state) for state in row.counts] for row in table.values()]
             for node, table in self.tables.items()
         }
-        return BayesNet(self.states, self.graph.parents, rows)
+        return BayesNet(
+            self.states, self.graph.parents, rows, [g for g in self.groups if len(g) > 1]
+        )
 
 
 def fit(
@@ -94,11 +96,11 @@ def fit_weighted(
     shared: Iterable[Sequence[str]] = (),
 ) -> Fit:
     check_nodes(graph.nodes, states)
-    check_rows(Model(states), [row for row, _ in rows], required=graph.nodes)
+    variables = Variables(states)
+    check_rows(variables, [row for row, _ in rows], required=graph.nodes)
     if isinstance(pseudo, Mapping):
         check_nodes(pseudo, graph.parents)
-    shapes = {n: [tuple(states[m]) for m in (*own, n)] for n, own in graph.parents.items()}
-    groups = table_groups(shapes, shared)
+    groups = table_groups(graph, variables.states, shared)
     tables: dict[str, dict[tuple[str, ...], CountedRow]] = {}
     for group in groups:
         extra = _pseudo_counts(pseudo, group, states[group[0]])
@@ -106,7 +108,18 @@ def fit_weighted(
     return Fit(graph, {node: states[node] for node in graph.nodes}, tuple(groups), tables)
 
 
-def check_rows(model: Model, rows: Iterable[Event], required: Sequence[str] = ()) -> None:
+def beta_pseudo_counts(a: Numeric, b: Numeric, mode: bool = False) -> tuple[Fraction, Fraction]:
+    """The pseudo-counts of states 0 and 1 under a Beta(a, b) prior on the chance of a 1.
+
+    They give the mean of the posterior, or with `mode` its most probable value.
+    """
+    ones, zeros = exact(a) - mode, exact(b) - mode
+    if min(ones, zeros) < 0 or min(exact(a), exact(b)) == 0:
+        raise ModelError("a Beta prior needs a and b above 0, and at least 1 to have a mode")
+    return zeros, ones
+
+
+def check_rows(model: Variables, rows: Iterable[Event], required: Sequence[str] = ()) -> None:
     for number, row in enumerate(rows, start=1):
         try:
             model.indexes(row)

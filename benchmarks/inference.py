@@ -1,0 +1,166 @@
+"""Exact inference against pgmpy and pyAgrum, and d-separation against networkx.
+
+Usage: python benchmarks/inference.py [SEED]. Without a seed, every run has new queries.
+pgmquiz is timed through `pgmquiz.solve`, so reading the question's text is included.
+"""
+
+import gzip
+import logging
+import random
+import sys
+import tempfile
+import warnings
+from importlib.resources import files
+from pathlib import Path
+from statistics import geometric_mean
+
+import networkx as nx
+import numpy as np
+import pyagrum as gum
+from timing import machine, race, report
+
+import pgmquiz
+from pgmquiz.solver.inference.sampling import ancestral_sample
+
+warnings.simplefilter("ignore")
+logging.disable(logging.WARNING)
+
+from pgmpy.factors.discrete import TabularCPD  # noqa: E402
+from pgmpy.inference import VariableElimination  # noqa: E402
+from pgmpy.models import DiscreteBayesianNetwork  # noqa: E402
+
+NETWORKS = ["asia", "child", "insurance", "alarm", "hailfinder", "hepar2", "win95pts"]
+
+
+def pgmpy_model(states, parents, rows):
+    model = DiscreteBayesianNetwork()
+    model.add_nodes_from(states)
+    model.add_edges_from((parent, node) for node in states for parent in parents[node])
+    for node, own in parents.items():
+        sizes = [len(states[parent]) for parent in own]
+        names = {name: list(states[name]) for name in (node, *own)}
+        values = np.transpose(rows[node])
+        model.add_cpds(TabularCPD(node, len(states[node]), values, list(own), sizes, names))
+    return model
+
+
+def pyagrum_model(states, parents, rows):
+    model = gum.BayesNet()
+    for node, labels in states.items():
+        model.add(gum.LabelizedVariable(node, node, list(labels)))
+    for node, own in parents.items():
+        for parent in reversed(own):  # its first parent varies fastest
+            model.addArc(parent, node)
+        model.cpt(node).fillWith([value for row in rows[node] for value in row])
+    return model
+
+
+def ask_pgmquiz(model, question):
+    return pgmquiz.solve(model, question[2]).value
+
+
+def ask_pgmpy(engine, question):
+    return engine.query([question[0]], question[1], show_progress=False).values
+
+
+def ask_pyagrum(engine, question):
+    engine.setEvidence(question[1])
+    engine.setTargets({question[0]})
+    engine.makeInference()
+    return gum.Tensor(engine.posterior(question[0]))  # a copy, since the engine owns the original
+
+
+def agree(ours, theirs):
+    return np.allclose([float(p) for p in ours.values()], theirs.tolist(), rtol=0, atol=1e-9)
+
+
+def question(node, evidence):
+    return node, evidence, f"P({node} | {', '.join(map('='.join, evidence.items()))})"
+
+
+def fresh_networks(rng):
+    """Build a new five-node network from floats, and ask it one posterior given two nodes."""
+    cases = []
+    for _ in range(1000):
+        nodes = list("ABCDE")
+        parents = {n: rng.sample(nodes[:i], min(i, rng.randint(1, 2))) for i, n in enumerate(nodes)}
+        ones = {n: [rng.randint(1, 99) for _ in range(2 ** len(parents[n]))] for n in nodes}
+        rows = {n: [[(100 - k) / 100, k / 100] for k in own] for n, own in ones.items()}
+        asked, *seen = rng.sample(nodes, 3)
+        givens = (dict.fromkeys(nodes, ("0", "1")), parents, rows)
+        cases.append((givens, question(asked, {node: rng.choice("01") for node in seen})))
+    rivals = {
+        "pgmquiz": lambda c: ask_pgmquiz(pgmquiz.BayesNet(*c[0]), c[1]),
+        "pgmpy": lambda c: ask_pgmpy(VariableElimination(pgmpy_model(*c[0])), c[1]),
+        "pyAgrum VE": lambda c: ask_pyagrum(gum.VariableElimination(pyagrum_model(*c[0])), c[1]),
+        "pyAgrum lazy": lambda c: ask_pyagrum(gum.LazyPropagation(pyagrum_model(*c[0])), c[1]),
+    }
+    report("build and query, 5 nodes", race(rivals, cases, agree))
+
+
+def published_network(name, rng):
+    """One posterior given three nodes of a forward sample. Models and engines are reused."""
+    with tempfile.TemporaryDirectory() as folder:
+        packed = files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz"
+        (path := Path(folder, f"{name}.bif")).write_bytes(gzip.decompress(packed.read_bytes()))
+        net = pgmquiz.load_model(path)
+    rows = {
+        node: np.reshape([float(value) for value in table.values], (-1, net.sizes[node])).tolist()
+        for node, table in net.tables.items()
+    }
+    givens = (net.states, net.graph.parents, rows)
+    cases = {}
+    while len(cases) < 300:
+        world = ancestral_sample(net, [rng.random() for _ in net.states]).value
+        asked, *seen = rng.sample(list(world), 4)
+        case = question(asked, {node: world[node] for node in sorted(seen)})
+        cases[case[2]] = case
+    floats = pyagrum_model(*givens)
+    engines = VariableElimination(pgmpy_model(*givens)), gum.VariableElimination(floats)
+    lazy = gum.LazyPropagation(floats)
+    rivals = {
+        "pgmquiz": lambda case: ask_pgmquiz(net, case),
+        "pgmpy": lambda case: ask_pgmpy(engines[0], case),
+        "pyAgrum VE": lambda case: ask_pyagrum(engines[1], case),
+        "pyAgrum lazy": lambda case: ask_pyagrum(lazy, case),
+    }
+    return report(f"{name}, {len(net.states)} nodes", race(rivals, list(cases.values()), agree))
+
+
+def separation(size, observed, rng):
+    cases = []
+    nodes = [f"n{number}" for number in range(size)]
+    for _ in range(20):
+        pairs = [
+            (parent, nodes[i]) for i in range(1, size) for parent in rng.choices(nodes[:i], k=2)
+        ]
+        rng.shuffle(pairs)
+        edges = pairs[: size * 3 // 2]
+        ours = pgmquiz.load_model(", ".join([*nodes, *map("->".join, edges)]))
+        theirs = nx.DiGraph(edges)
+        theirs.add_nodes_from(nodes)
+        for _ in range(25):
+            left, right, *given = rng.sample(nodes, 2 + observed)
+            text = f"{left} _|_ {right} | {', '.join(given)}"
+            cases.append((ours, text, theirs, {left}, {right}, set(given)))
+    rivals = {
+        "pgmquiz": lambda case: pgmquiz.solve(*case[:2]).value,
+        "networkx": lambda case: nx.is_d_separator(*case[2:]),
+    }
+    report(f"d-separation, {size:,} nodes", race(rivals, cases, bool.__eq__))
+
+
+def main():
+    seed = sys.argv[1] if len(sys.argv) > 1 else str(random.getrandbits(32))
+    rng = random.Random(seed)
+    print(f"Seed {seed}. {machine()}. Our median time, then each rival's as a multiple of it.")
+    fresh_networks(rng)
+    ratios = [published_network(name, rng) for name in NETWORKS]
+    means = [f"{name} {geometric_mean(r[name] for r in ratios):5.1f}x" for name in ratios[0]]
+    print(f"{'geometric mean of the seven':<49}" + "   ".join(means))
+    for size, observed in [(8, 2), (50, 4), (1000, 10)]:
+        separation(size, observed, rng)
+
+
+if __name__ == "__main__":
+    main()

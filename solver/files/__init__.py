@@ -1,0 +1,36 @@
+"""Reading models from TOML, BIF and UAI files, and graphs from edges."""
+
+from os import PathLike
+from pathlib import Path
+
+from pgmquiz.solver.errors import ModelError, SolverError
+from pgmquiz.solver.files.bif import read_bif
+from pgmquiz.solver.files.edges import has_link, read_edges
+from pgmquiz.solver.files.toml import read_toml
+from pgmquiz.solver.files.uai import read_uai
+from pgmquiz.solver.models import AnyModel
+from pgmquiz.solver.text import read_text
+
+_READERS = {".toml": read_toml, ".bif": read_bif, ".uai": read_uai}
+_EDGE_FILES = (".txt", ".edges")
+
+
+def load_model(source: str | PathLike[str], *, encoding: str | None = None) -> AnyModel:
+    """Read a .toml, .bif, .uai or .txt file, or edges such as "A->C, B->C" or "A--B, B--C"."""
+    path = Path(source)
+    suffix = path.suffix.casefold()
+    if suffix not in (*_READERS, *_EDGE_FILES):
+        if isinstance(source, str) and has_link(source):
+            return read_edges(source)
+        raise ModelError(
+            f"'{source}' is neither a .toml, .bif, .uai or .txt file, nor edges such as "
+            '"A->B, B->C" (which need quotes in a shell)'
+        )
+    text, _ = read_text(path, encoding)
+    try:
+        model = _READERS.get(suffix, read_edges)(text.replace("\r\n", "\n").replace("\r", "\n"))
+        if not model.states:
+            raise ModelError("there are no nodes")
+    except SolverError as error:
+        raise ModelError(f"{path}: {error}") from error
+    return model

@@ -1,0 +1,86 @@
+"""The Ising model in closed form.
+
+Spins are -1 or +1, and a configuration weighs exp(beta * sum of xi xj + h * sum of xi), with each
+edge counted once. So h > 0 favours +1.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
+from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
+from pgmquiz.solver.exact import Numeric
+from pgmquiz.solver.graphs.undirected import UndirectedGraph
+from pgmquiz.solver.inference.enumeration import MAX_WORLDS, check_apart
+
+Spins = Mapping[str, int]
+
+
+@dataclass(frozen=True)
+class Level:
+    """The `count` configurations with this sum over the edges and this sum of spins."""
+
+    agreement: int
+    magnetisation: int
+    count: int
+    weight: ClosedForm  # of each of them
+
+
+@dataclass(frozen=True)
+class IsingSum:
+    """The weight of the configurations that agree with `given`. With nothing given, it is Z."""
+
+    given: Spins
+    levels: tuple[Level, ...]
+
+    @cached_property
+    def value(self) -> ClosedForm:
+        return symbolic().Add(*[level.count * level.weight for level in self.levels])
+
+
+@dataclass(frozen=True)
+class IsingProbability:
+    joint: IsingSum
+    evidence: IsingSum
+
+    @cached_property
+    def value(self) -> ClosedForm:
+        # Taking out common factors is what turns a half of Z, over Z, into 1/2.
+        top, bottom = (symbolic().factor_terms(own.value) for own in (self.joint, self.evidence))
+        return top / bottom
+
+
+@dataclass(frozen=True)
+class Ising:
+    """`beta` and `h` are numbers, or sympy expressions."""
+
+    graph: UndirectedGraph
+    beta: "Numeric | ClosedForm" = 1
+    h: "Numeric | ClosedForm" = 0
+
+    def partition_function(self) -> IsingSum:
+        return self._sum({})
+
+    def probability(self, query: Spins, given: Spins | None = None) -> IsingProbability:
+        given = given or {}
+        check_apart(query, given)
+        return IsingProbability(self._sum({**query, **given}), self._sum(given))
+
+    def _sum(self, given: Spins) -> IsingSum:
+        graph = self.graph
+        check_nodes(given, graph.position)
+        if not set(given.values()) <= {-1, 1}:
+            raise QueryError("a spin is -1 or +1")
+        if 2 ** (len(graph.nodes) - len(given)) > MAX_WORLDS:
+            raise TooLarge(f"there are more than {MAX_WORLDS:,} configurations to list")
+        edges = [(graph.position[one], graph.position[other]) for one, other in graph.edges]
+        counts = Counter(
+            (sum([spins[i] * spins[j] for i, j in edges]), sum(spins))
+            for spins in product(*[[given[n]] if n in given else [-1, 1] for n in graph.nodes])
+        )
+        beta, h, exp = closed(self.beta), closed(self.h), symbolic().exp
+        levels = (Level(a, m, n, exp(beta * a + h * m)) for (a, m), n in sorted(counts.items()))
+        return IsingSum(given, tuple(levels))

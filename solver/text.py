@@ -1,0 +1,20 @@
+"""The text of a file that a person saved."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from pgmquiz.solver.errors import SolverError
+
+
+def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
+    # Left to guess freely, the library misreads short files.
+    allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
+    decoded = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=1.0).best()
+    if decoded is None:
+        raise SolverError(
+            f"{path} is not text in {', '.join(allowed)}; save it as UTF-8, or name its encoding "
+            "with --encoding"
+        )
+    return str(decoded), decoded.encoding
