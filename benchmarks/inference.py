@@ -1,7 +1,7 @@
 """Exact inference against pgmpy and pyAgrum, and d-separation against networkx.
 
 Usage: python benchmarks/inference.py [SEED]. Without a seed, every run has new queries.
-pgmquiz is timed through `pgmquiz.solve`, so reading the question's text is included.
+Inference is timed through `pgmquiz.solve`, so reading the question's text is included.
 """
 
 import gzip
@@ -20,6 +20,7 @@ import pyagrum as gum
 from timing import machine, race, report
 
 import pgmquiz
+from pgmquiz.solver.graphs.separation import is_separated
 from pgmquiz.solver.inference.sampling import ancestral_sample
 
 warnings.simplefilter("ignore")
@@ -67,11 +68,11 @@ def ask_pyagrum(engine, question):
     engine.setEvidence(question[1])
     engine.setTargets({question[0]})
     engine.makeInference()
-    return gum.Tensor(engine.posterior(question[0]))  # a copy, since the engine owns the original
+    return engine.posterior(question[0]).toarray()
 
 
 def agree(ours, theirs):
-    return np.allclose([float(p) for p in ours.values()], theirs.tolist(), rtol=0, atol=1e-9)
+    return np.allclose([float(p) for p in ours.values()], theirs, rtol=0, atol=1e-9)
 
 
 def question(node, evidence):
@@ -139,15 +140,17 @@ def separation(size, observed, rng):
         ours = pgmquiz.load_model(", ".join([*nodes, *map("->".join, edges)]))
         theirs = nx.DiGraph(edges)
         theirs.add_nodes_from(nodes)
-        for _ in range(25):
+        for _ in range(50):
             left, right, *given = rng.sample(nodes, 2 + observed)
             text = f"{left} _|_ {right} | {', '.join(given)}"
             cases.append((ours, text, theirs, {left}, {right}, set(given)))
-    rivals = {
-        "pgmquiz": lambda case: pgmquiz.solve(*case[:2]).value,
-        "networkx": lambda case: nx.is_d_separator(*case[2:]),
+    interfaces = {
+        "sets": lambda case: is_separated(case[0].graph, *case[3:]),
+        "text": lambda case: pgmquiz.solve(*case[:2]).value,
     }
-    report(f"d-separation, {size:,} nodes", race(rivals, cases, bool.__eq__))
+    for (name, ask), own in zip(interfaces.items(), (cases[::2], cases[1::2]), strict=True):
+        rivals = {"pgmquiz": ask, "networkx": lambda case: nx.is_d_separator(*case[2:])}
+        report(f"d-separation, {size:,} nodes, {name}", race(rivals, own, bool.__eq__))
 
 
 def main():

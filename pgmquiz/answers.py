@@ -121,7 +121,8 @@ def _entries(entries: Iterable[tuple[dict[str, str], Fraction]]) -> list[dict[st
 _TEXTS: dict[str, Callable[[Answer], str]] = {
     "probability": lambda a: _probability(a.asked["query"], a.asked["given"], a.value),
     "distribution": lambda a: "\n".join(
-        _probability(setting, a.asked["given"], value) for setting, value in a.asked["entries"]
+        _probability(setting, a.asked["given"], value)
+        for setting, value in a.model.entries(a.asked["table"])
     ),
     "z": lambda a: f"Z {_equals(a.value)}",
     "separated": _separated,
@@ -147,7 +148,7 @@ _VALUES: dict[str, Callable[[Answer], Any]] = {
     "probability": lambda a: fraction_text(a.value),
     "z": lambda a: fraction_text(a.value),
     "information": lambda a: str(a.value),
-    "distribution": lambda a: _entries(a.asked["entries"]),
+    "distribution": lambda a: _entries(a.model.entries(a.asked["table"])),
     "tables": lambda a: list(map(_entries, a.value)),
     "blanket": lambda a: a.trace.value,
     "separators": lambda a: a.trace.minimal,

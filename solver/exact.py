@@ -1,21 +1,31 @@
 """Numbers taken as they are written: 0.1 is one tenth, and "1/6" is a sixth."""
 
-import re
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from math import lcm
+from operator import itemgetter
 
 from pgmquiz.solver.errors import ModelError
 
 Numeric = Fraction | int | str | float | Decimal
 
-# Three digits of exponent cover every float, and keep 1e999999999 from being expanded.
-_HUGE_EXPONENT = re.compile(r"[eE][-+]?0*[1-9][\d_]{3}")
+MAX_EXPONENT = 1_000
+_BOTTOM = itemgetter(1)
 
 
 def ratio(value: Numeric) -> tuple[int, int]:
     """The numerator and denominator of a number, in lowest terms."""
     return value.as_integer_ratio() if type(value) is Fraction else _written_ratio(value)
+
+
+def over_one_denominator(values: Sequence[Numeric]) -> tuple[list[int], int]:
+    # Hashing a Fraction for the cache would take longer than reading it.
+    read = ratio if type(values[0]) is Fraction else _written_ratio
+    ratios = list(map(read, values))
+    denominator = lcm(*map(_BOTTOM, ratios))
+    return [top * (denominator // bottom) for top, bottom in ratios], denominator
 
 
 def exact(value: Numeric) -> Fraction:
@@ -24,10 +34,15 @@ def exact(value: Numeric) -> Fraction:
 
 @lru_cache(maxsize=4096, typed=True)
 def _written_ratio(value: Numeric) -> tuple[int, int]:
+    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+        return value.as_integer_ratio()
     text = str(value)
-    if _HUGE_EXPONENT.search(text):
-        raise ModelError(f"the exponent of {text} is too large")
     try:
-        return Fraction(text.replace(" / ", "/")).as_integer_ratio()
-    except (ValueError, ZeroDivisionError):
-        raise ModelError(f"'{text}' is not a number; write it like 0.25 or 1/4") from None
+        if "/" in text:
+            return Fraction(text.replace(" / ", "/")).as_integer_ratio()
+        written = Decimal(text)
+        if abs(written.adjusted()) <= MAX_EXPONENT:
+            return written.as_integer_ratio()
+    except (ValueError, ArithmeticError):
+        raise ModelError(f"'{text[:40]}' is not a number; write it like 0.25 or 1/4") from None
+    raise ModelError(f"the exponent of {text[:40]} is beyond {MAX_EXPONENT:,}")

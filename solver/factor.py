@@ -6,13 +6,13 @@ no greatest common divisor to find until the answer is read.
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import lcm
+from math import gcd
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pgmquiz.solver.exact import Numeric, ratio
+from pgmquiz.solver.exact import Numeric, over_one_denominator, ratio
 
 Scope = tuple[str, ...]
 Table = NDArray[Any]  # of Python integers
@@ -41,11 +41,11 @@ class Factor:
 
     @property
     def values(self) -> list[Fraction]:
-        return [Fraction(numerator, self.denominator) for numerator in self.table.flat]
+        return [Fraction(numerator, self.denominator) for numerator in self.table.ravel().tolist()]
 
     @property
     def total(self) -> Fraction:
-        return Fraction(sum(self.table.flat), self.denominator)
+        return Fraction(sum(self.table.ravel().tolist()), self.denominator)
 
     def at(self, indexes: Mapping[str, int]) -> Fraction:
         return Fraction(self.table[tuple([indexes[node] for node in self.scope])], self.denominator)
@@ -55,35 +55,42 @@ class Factor:
         if indexes.keys().isdisjoint(self.scope):
             return self
         cut: list[Any] = []
-        free = []
+        free: Scope = ()
         for node in self.scope:
             if node in indexes:
                 cut.append(indexes[node])
             else:
                 cut.append(_WHOLE_AXIS)
-                free.append(node)
+                free += (node,)
         cut.append(...)  # so that a single entry is still an array
-        return Factor(tuple(free), self.table[tuple(cut)], self.denominator)
+        return Factor(free, self.table[tuple(cut)], self.denominator)
+
+    def in_lowest_terms(self) -> "Factor":
+        common = gcd(self.denominator, *self.table.flat)
+        return Factor(
+            self.scope, np.asarray(self.table // common, object), self.denominator // common
+        )
 
     def scaled(self, multiplier: Numeric) -> "Factor":
         top, bottom = ratio(multiplier)
         return Factor(self.scope, np.asarray(self.table * top, object), self.denominator * bottom)
 
     def normalised(self) -> "Factor":
-        return Factor(self.scope, self.table, sum(self.table.flat))
-
-
-def over_one_denominator(values: Sequence[Numeric]) -> tuple[list[int], int]:
-    ratios = list(map(ratio, values))
-    denominator = lcm(*[bottom for _, bottom in ratios])
-    return [top * (denominator // bottom) for top, bottom in ratios], denominator
+        return Factor(self.scope, self.table, sum(self.table.ravel().tolist()))
 
 
 def multiply(
-    factors: Sequence[Factor], *, summing: str | None = None, onto: Scope | None = None
+    factors: Sequence[Factor],
+    *,
+    summing: str | None = None,
+    onto: Scope | None = None,
+    at_once: bool = False,
 ) -> Factor:
-    """Multiply factors, then sum out the node `summing`, or every node that is not in `onto`."""
-    if len(factors) > 3:
+    """Multiply factors, then sum out the node `summing`, or every node that is not in `onto`.
+
+    `at_once` says that the product is so small that one pass over all the factors is quickest.
+    """
+    if len(factors) > 3 and not at_once:
         factors = _fold_smallest(factors)
     axes: dict[str, int] = {}
     operands: list[Any] = []

@@ -1,22 +1,21 @@
 """Bayesian networks and random fields. To inference, each is states and a list of factors."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from decimal import Context
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice, product
+from itertools import product
 from math import prod
 
-from pgmquiz.solver.errors import ModelError, QueryError, RowError, check_nodes, suggest
+from pgmquiz.solver.errors import ModelError, QueryError, check_nodes, suggest
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.factor import Factor, Scope
 from pgmquiz.solver.graphs.directed import Adjacency, Dag, reachable
 from pgmquiz.solver.graphs.parameters import table_groups
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
+from pgmquiz.solver.tables import Rows, conditional_tables
 
 Event = Mapping[str, str]
 States = Mapping[str, Sequence[str]]
-Rows = Sequence[Sequence[Numeric]]
 Groups = Sequence[Sequence[str]]
 
 BINARY = ("0", "1")
@@ -50,6 +49,9 @@ class Variables:
         for states in product(*[self.states[node] for node in nodes]):
             yield dict(zip(nodes, states, strict=True))
 
+    def entries(self, factor: Factor) -> list[tuple[dict[str, str], Fraction]]:
+        return list(zip(self.settings(factor.scope), factor.values, strict=True))
+
 
 class Skeleton(Variables):
     """A graph without numbers, which can still answer every question about structure."""
@@ -64,9 +66,6 @@ class Model(Variables):
     """A distribution proportional to a product of factors."""
 
     factors: tuple[Factor, ...]
-
-    def entries(self, factor: Factor) -> list[tuple[dict[str, str], Fraction]]:
-        return list(zip(self.settings(factor.scope), factor.values, strict=True))
 
     def absent_from(self, factors: Iterable[Factor]) -> list[str]:
         used = {node for factor in factors for node in factor.scope}
@@ -88,12 +87,12 @@ class BayesNet(Model):
         self, states: States, parents: Adjacency, rows: Mapping[str, Rows], shared: Groups = ()
     ) -> None:
         super().__init__(states)
-        if not states.keys() >= parents.keys() | rows.keys():
+        if not parents.keys() <= states.keys() >= rows.keys():
             check_nodes([*parents, *rows], states)
         self.graph = Dag({node: parents.get(node, ()) for node in states})
         self.shared = shared
         groups = table_groups(self.graph, self.states, shared) if shared else ()
-        self.tables = {node: self._table(node, rows.get(node, ())) for node in self.graph.order}
+        self.tables = conditional_tables(self.graph, self.states, rows, self.notices)
         self.factors = tuple(self.tables.values())
         for first, *others in groups:
             if any(self.tables[node].values != self.tables[first].values for node in others):
@@ -123,43 +122,6 @@ class BayesNet(Model):
         # Any other table sums to 1 on the way.
         kept = reachable(self.graph.parents, nodes)
         return [table for node, table in self.tables.items() if node in kept]
-
-    def _table(self, node: str, rows: Rows) -> Factor:
-        scope = (*self.graph.parents[node], node)
-        shape = [self.sizes[name] for name in scope]
-        width = shape[-1]
-        if len(rows) * width != prod(shape):
-            raise ModelError(f"the table of {node} needs {prod(shape[:-1])} rows, not {len(rows)}")
-        values: list[Numeric] = []
-        for row in rows:
-            if len(row) != width:
-                fault = f"needs {width} numbers, not {len(row)}"
-                raise self._row_error(node, len(values) // width, fault)
-            values += row
-        table = _factor(f"the table of {node}", scope, shape, values)
-        for row in table.table.reshape(-1, width).tolist():
-            if sum(row) != table.denominator:
-                return self._rescaled(node, table)
-        return table
-
-    def _rescaled(self, node: str, table: Factor) -> Factor:
-        values, width = table.values, self.sizes[node]
-        rows = [values[start : start + width] for start in range(0, len(values), width)]
-        uneven = [index for index, row in enumerate(rows) if sum(row) != 1]
-        for index in uneven:
-            if not _within_rounding(rows[index]):
-                total = Context(10).divide(*sum(rows[index], Fraction(0)).as_integer_ratio())
-                mend = 'correct it (fractions such as "1/3" are exact)'
-                raise self._row_error(node, index, f"sums to {total}, not 1; {mend}")
-        self.notices.append(
-            f"{node}: rescaled {len(uneven)} of {len(rows)} rows, which summed to 1 only "
-            "within rounding"
-        )
-        return Factor.of(table.scope, table.table.shape, [p / sum(r) for r in rows for p in r])
-
-    def _row_error(self, node: str, index: int, fault: str) -> RowError:
-        given = next(islice(self.settings(self.graph.parents[node]), index, None))
-        return RowError(node, given, fault)
 
 
 class RandomField(Model):
@@ -195,26 +157,13 @@ class RandomField(Model):
         shape = [self.sizes[node] for node in scope]
         if len(values) != prod(shape):
             raise ModelError(f"{name} needs {prod(shape)} values, not {len(values)}")
-        return _factor(name, scope, shape, values)
+        try:
+            factor = Factor.of(scope, shape, values)
+        except ModelError as error:
+            raise ModelError(f"in {name}, {error}") from None
+        if min(factor.table.flat) < 0:
+            raise ModelError(f"{name} has a negative entry")
+        return factor
 
 
 AnyModel = BayesNet | RandomField | Skeleton
-
-
-def _factor(name: str, scope: Scope, shape: Sequence[int], values: Sequence[Numeric]) -> Factor:
-    try:
-        factor = Factor.of(scope, shape, values)
-    except ModelError as error:
-        raise ModelError(f"in {name}, {error}") from None
-    if min(factor.table.flat) < 0:
-        raise ModelError(f"{name} has a negative entry")
-    return factor
-
-
-def _within_rounding(row: Sequence[Fraction]) -> bool:
-    """Whether rounding each entry to three or more decimal places explains the row's sum."""
-    error = abs(sum(row, Fraction(-1)))
-    places = next((p for p in range(3, 7) if all(10**p % v.denominator == 0 for v in row)), None)
-    if places is None:
-        return error <= Fraction(len(row), 10**6)
-    return error < Fraction(len(row), 2 * 10**places)

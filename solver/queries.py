@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import product
 from math import prod
 from typing import Any
 
@@ -20,7 +21,7 @@ from pgmquiz.solver.inference.elimination import Order
 from pgmquiz.solver.inference.enumeration import weight_table
 from pgmquiz.solver.inference.most_probable import most_probable
 from pgmquiz.solver.inference.ordering import order_cost
-from pgmquiz.solver.models import AnyModel, BayesNet, Event, RandomField, Skeleton
+from pgmquiz.solver.models import AnyModel, BayesNet, Event, RandomField, Skeleton, Variables
 from pgmquiz.solver.questions import plain, read_event, read_nodes, read_sides, split_given
 
 # Up to this many worlds, the working is a table of them. Beyond it, it is an elimination.
@@ -55,7 +56,7 @@ def solve(model: AnyModel, question: str, *, order: Order = None) -> Answer:
     `order` is the elimination order that the working of a probability or of Z follows:
     "min-degree", "min-fill" or a list of nodes.
     """
-    if not isinstance(model, BayesNet | RandomField | Skeleton):
+    if not isinstance(model, Variables):
         raise TypeError("the model must come from load_model, BayesNet or RandomField")
     text = plain(question)
     if "_|_" in text:
@@ -126,13 +127,18 @@ def _distribution(
 ) -> Answer:
     if not nodes:
         raise QueryError("say what the probability is of, as in P(A=1)")
-    entries = model.entries(elimination.distribution(model, nodes, given))
-    value = {(*s.values(),) if len(nodes) > 1 else s[nodes[0]]: p for s, p in entries}
+    table = elimination.distribution(model, nodes, given)
+    states = (
+        model.states[nodes[0]]
+        if len(nodes) == 1
+        else product(*map(model.states.__getitem__, nodes))
+    )
+    value = dict(zip(states, table.values, strict=True))
 
     def work() -> Any:
         return _working(model, nodes, given, order)
 
-    return Answer("distribution", model, value, work, nodes=nodes, given=given, entries=entries)
+    return Answer("distribution", model, value, work, nodes=nodes, given=given, table=table)
 
 
 def _z(model: BayesNet | RandomField, inside: str, order: Order) -> Answer:
@@ -145,7 +151,7 @@ def _z(model: BayesNet | RandomField, inside: str, order: Order) -> Answer:
 def _separated(model: AnyModel, inside: str) -> Answer:
     sides = read_sides(inside, model)
     value = is_separated(model.graph, *sides)
-    return Answer("separated", model, value, lambda: separation(model.graph, *sides), sides=sides)
+    return Answer("separated", model, value, lambda: separation(model.graph, *sides))
 
 
 def _independent(model: AnyModel, inside: str) -> Answer:
@@ -202,8 +208,8 @@ def _parameters(model: AnyModel) -> Answer:
 
 
 def _factorization(model: AnyModel) -> Answer:
-    product = factorization(model.graph)
-    return Answer("factorization", model, str(product), lambda: product)
+    factors = factorization(model.graph)
+    return Answer("factorization", model, str(factors), lambda: factors)
 
 
 def _cliques(model: AnyModel, maximal: bool = True) -> Answer:

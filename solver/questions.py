@@ -31,10 +31,14 @@ def read_nodes(text: str, model: Variables) -> Nodes:
     text = text.strip(" {}")
     if text in model.states:
         return (text,)
-    nodes = () if text in _NOTHING else tuple([name.strip() for name in text.split(",")])
-    if "=" in text:
-        raise QueryError(f"this question is about nodes, so leave the states out of '{text}'")
-    check_nodes(nodes, model.states)
+    nodes = () if text in _NOTHING else (*map(str.strip, text.split(",")),)
+    for node in nodes:
+        if node not in model.states:
+            if "=" in node:
+                raise QueryError(
+                    f"this question is about nodes, so leave the state out of '{node}'"
+                )
+            check_nodes([node], model.states)
     return nodes
 
 

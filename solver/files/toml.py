@@ -48,6 +48,8 @@ def _mend(line: str, error: str) -> str:
         return f"`{line}` repeats an earlier row, key or node, so remove one"
     if re.search("[“”‘’]", line):
         return 'replace the curly quotes with straight ones (")'
+    if line.startswith("["):
+        return 'put quotes round a name with spaces or accents, as in [nodes."wet grass"]'
     return 'use a decimal point, and put quotes round fractions and row labels, as in "1/6"'
 
 

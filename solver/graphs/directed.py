@@ -30,6 +30,10 @@ class Dag:
         return f"Dag({self.parents})"
 
     @cached_property
+    def members(self) -> frozenset[str]:
+        return frozenset(self.nodes)
+
+    @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple((parent, child) for parent in self.nodes for child in self.children[parent])
 

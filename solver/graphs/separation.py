@@ -93,35 +93,34 @@ def is_separated(
     graph: Graph, left: Collection[str], right: Collection[str], given: Collection[str] = ()
 ) -> bool:
     """Whether `given` separates `left` from `right`, in time linear in the graph."""
+    goals, observed = {*right}, {*given}
     check_sets(graph, left, right, given)
     if isinstance(graph, Dag):
-        return not _ball_arrives(graph, left, set(right), set(given))
-    return reachable(graph.neighbours, left, avoiding=set(given)).isdisjoint(right)
+        return not _ball_arrives(graph, left, goals, observed)
+    return reachable(graph.neighbours, left, avoiding=observed).isdisjoint(goals)
 
 
 def _ball_arrives(dag: Dag, starts: Collection[str], goals: set[str], given: set[str]) -> bool:
     """Shachter's Bayes ball, which bounces back to the parents at an observed node."""
     parents, children = dag.parents, dag.children
-    rising, falling = list(starts), list[str]()
-    risen: set[str] = set()
-    fallen: set[str] = set()
-    while rising or falling:
-        if rising:
-            node = rising.pop()
-            if node in risen or node in given:
-                continue
-            risen.add(node)
-            rising += parents[node]
-        else:
-            node = falling.pop()
-        if node in goals:
-            return True
-        if node not in fallen:
-            fallen.add(node)
-            if node in given:
-                rising += parents[node]
-            else:
-                falling += children[node]
+    rising = [*starts]
+    risen = {*given}  # a rising ball stops at an observed node
+    fallen = set()
+    for top in rising:
+        if top in risen:
+            continue
+        risen.add(top)
+        rising += parents[top]
+        falling = [top]
+        for node in falling:
+            if node not in fallen:
+                if node in goals:
+                    return True
+                fallen.add(node)
+                if node in given:
+                    rising += parents[node]
+                else:
+                    falling += children[node]
     return False
 
 
@@ -162,7 +161,7 @@ def check_sets(
     graph: Graph, left: Collection[str], right: Collection[str], given: Collection[str]
 ) -> None:
     named = {*left, *right, *given}
-    if not graph.neighbours.keys() >= named:
+    if not named <= graph.members:
         check_nodes([*left, *right, *given], graph.neighbours)
     if not left or not right:
         raise QueryError("each side of an independence needs at least one node")

@@ -17,6 +17,7 @@ class UndirectedGraph:
             joined.setdefault(one, set()).add(other)
             joined.setdefault(other, set()).add(one)
         self.nodes: Nodes = tuple(joined)
+        self.members = frozenset(joined)
         self.position = {node: index for index, node in enumerate(self.nodes)}
         self.neighbours: dict[str, Nodes] = {
             node: tuple(sorted(own, key=self.position.__getitem__)) for node, own in joined.items()

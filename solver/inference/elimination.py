@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
+from operator import attrgetter
 
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
 from pgmquiz.solver.factor import Factor, Scope, multiply
@@ -16,6 +17,11 @@ from pgmquiz.solver.inference.ordering import MAX_TABLE, Heuristic, plan
 from pgmquiz.solver.models import BayesNet, Event, Model
 
 Order = Heuristic | Sequence[str] | None
+
+# Below these sizes, planning the work takes longer than doing all of it.
+_FEW_FACTORS = 6
+_SMALL_PRODUCT = 240  # multiplications
+_SCOPE = attrgetter("scope")
 
 
 @dataclass(frozen=True)
@@ -68,7 +74,7 @@ def probability(model: Model, query: Event, given: Event | None = None) -> Fract
     given = given or {}
     if len(query) == 1:
         asked = model.indexes(query)
-        return _weights(model, tuple(query), given).normalised().at(asked)
+        return _posterior(model, tuple(query), given).at(asked)
     # A table over many asked nodes could be huge, so they are fixed like evidence instead.
     check_query(model, query, given)
     evidence = weight(model, given)
@@ -79,8 +85,9 @@ def probability(model: Model, query: Event, given: Event | None = None) -> Fract
 
 def distribution(model: Model, nodes: Sequence[str], given: Event | None = None) -> Factor:
     """p(nodes | given), as a factor whose entries sum to 1."""
-    _check_result(model, nodes)
-    return _weights(model, tuple(nodes), given or {}).normalised()
+    if len(nodes) != 1 or nodes[0] not in model.states:
+        _check_result(model, nodes)
+    return _posterior(model, tuple(nodes), given or {})
 
 
 def weight(model: Model, event: Event) -> Fraction:
@@ -132,7 +139,12 @@ def ratio_of_weights(model: Model, query: Event, given: Event, order: Order = No
 
 def contract(model: Model, factors: Sequence[Factor], keep: Scope) -> Factor:
     """The product of the factors, summed over every node but `keep`."""
-    order = plan([factor.scope for factor in factors], model.sizes, keep)
+    scopes = [*map(_SCOPE, factors)]
+    if len(scopes) < _SMALL_PRODUCT // 8:
+        worlds = prod(map(model.sizes.__getitem__, set().union(*scopes)))
+        if worlds * len(scopes) <= _SMALL_PRODUCT:
+            return multiply(factors, onto=keep, at_once=True)
+    order = plan(scopes, model.sizes, keep)
     return multiply(through_buckets(factors, order, sum_out), onto=keep)
 
 
@@ -181,14 +193,14 @@ def _check_result(model: Model, nodes: Sequence[str]) -> None:
         raise TooLarge(f"a table over these nodes has more than {MAX_TABLE:,} entries")
 
 
-def _weights(model: Model, keep: Scope, given: Event) -> Factor:
-    """A factor proportional to p(keep | given)."""
+def _posterior(model: Model, keep: Scope, given: Event) -> Factor:
     fixed = model.indexes(given)
     check_apart(keep, given)
-    near, far = _split(model.relevant([*keep, *given]), keep, fixed)
-    weights = contract(model, [factor.fix(fixed) for factor in near], keep)
+    near = model.relevant([*keep, *given])
     # The far factors cancel, unless they make the evidence impossible.
-    if not any(weights.table.flat) or not _has_weight(model, far, fixed):
+    near, far = _split(near, keep, fixed) if len(near) > _FEW_FACTORS else (near, ())
+    weights = contract(model, [factor.fix(fixed) for factor in near], keep).normalised()
+    if not weights.denominator or (far and not _has_weight(model, far, fixed)):
         raise no_weight(given)
     return weights
 

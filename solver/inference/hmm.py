@@ -11,7 +11,8 @@ from pgmquiz.solver.factor import Factor, multiply
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.inference.enumeration import no_weight
 from pgmquiz.solver.inference.most_probable import MostProbable, most_probable
-from pgmquiz.solver.models import BayesNet, Event, Rows
+from pgmquiz.solver.models import BayesNet, Event
+from pgmquiz.solver.tables import Rows
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ _Removal = tuple[str, set[str]]  # a node, and its neighbours at the moment it g
 MAX_TABLE = 5_000_000
 MAX_WORK = 50_000_000
 # Below this many products, looking for a better order takes longer than using the one at hand.
-_CHEAP = 3_000
+_CHEAP = 6_000
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,104 @@
+"""A network's conditional tables, from rows of numbers that are checked on the way."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Context
+from fractions import Fraction
+from itertools import accumulate, chain, islice, product
+from math import prod
+
+import numpy as np
+
+from pgmquiz.solver.errors import ModelError, RowError
+from pgmquiz.solver.exact import Numeric, exact, over_one_denominator
+from pgmquiz.solver.factor import Factor, Scope
+from pgmquiz.solver.graphs.directed import Dag
+
+Rows = Sequence[Sequence[Numeric]]
+_States = Mapping[str, Sequence[str]]
+
+# A longer denominator is worth reducing table by table, as it slows every later product.
+_SHORT_DENOMINATOR = 1_000
+
+
+def conditional_tables(
+    dag: Dag, states: _States, rows: Mapping[str, Rows], notices: list[str]
+) -> dict[str, Factor]:
+    """The tables, parents first. Rescaling a row that is within rounding of 1 adds a notice.
+
+    All the numbers are converted in one pass, which is most of the cost of a small network.
+    """
+    layout = []
+    written: list[Numeric] = []
+    for node in dag.order:
+        scope = (*dag.parents[node], node)
+        shape = []
+        for name in scope:
+            shape.append(len(states[name]))
+        own, start, width = rows.get(node, ()), len(written), shape[-1]
+        for row in own:
+            if len(row) != width:
+                fault = f"needs {width} numbers, not {len(row)}"
+                raise _row_error(scope, states, (len(written) - start) // width, fault)
+            written += row
+        if len(own) * width != prod(shape):
+            raise ModelError(f"the table of {node} needs {prod(shape[:-1])} rows, not {len(own)}")
+        layout.append((scope, shape, start, len(written)))
+    try:
+        numerators, denominator = over_one_denominator(written) if written else ([], 1)
+    except ModelError as error:
+        node = next(node for node in dag.order if not _is_numeric(rows[node]))
+        raise ModelError(f"in the table of {node}, {error}") from None
+    entries, negative = np.array(numerators, object), min(numerators, default=0) < 0
+    running = [0, *accumulate(numerators)]
+    tables = {}
+    for scope, shape, start, end in layout:
+        table = Factor(scope, entries[start:end].reshape(shape), denominator)
+        total = running[start]
+        for after_row in running[start + shape[-1] : end + 1 : shape[-1]]:
+            total += denominator
+            if negative or after_row != total:
+                table = _rescaled(table, states, notices)
+                break
+        tables[scope[-1]] = table.in_lowest_terms() if denominator > _SHORT_DENOMINATOR else table
+    return tables
+
+
+def _is_numeric(rows: Rows) -> bool:
+    try:
+        return all(exact(value) is not None for value in chain(*rows))
+    except ModelError:
+        return False
+
+
+def _rescaled(table: Factor, states: _States, notices: list[str]) -> Factor:
+    values, width = table.values, table.table.shape[-1]
+    rows = [values[start : start + width] for start in range(0, len(values), width)]
+    for index, row in enumerate(rows):
+        if min(row) < 0:
+            raise _row_error(table.scope, states, index, "has a negative entry")
+        if not _within_rounding(row):
+            total = Context(10).divide(*sum(row, Fraction(0)).as_integer_ratio())
+            fault = f'sums to {total}, not 1; correct it (fractions such as "1/3" are exact)'
+            raise _row_error(table.scope, states, index, fault)
+    notices.append(
+        f"{table.scope[-1]}: rescaled {sum(sum(row) != 1 for row in rows)} of {len(rows)} rows, "
+        "which summed to 1 only within rounding"
+    )
+    return Factor.of(table.scope, table.table.shape, [p / sum(row) for row in rows for p in row])
+
+
+def _within_rounding(row: Sequence[Fraction]) -> bool:
+    """Whether rounding each entry to three or more decimal places explains the row's sum."""
+    error = abs(sum(row, Fraction(-1)))
+    places = next((p for p in range(3, 7) if all(10**p % v.denominator == 0 for v in row)), None)
+    if places is None:
+        return error <= Fraction(len(row), 10**6)
+    return error < Fraction(len(row), 2 * 10**places)
+
+
+def _row_error(scope: Scope, states: _States, index: int, fault: str) -> ModelError:
+    *parents, node = scope
+    setting = next(islice(product(*[states[parent] for parent in parents]), index, None), None)
+    if setting is None:
+        return ModelError(f"the table of {node} has too many rows")
+    return RowError(node, dict(zip(parents, setting, strict=True)), fault)
