@@ -59,8 +59,11 @@ class Exercise(Stored, frozen=True, kw_only=True):
                 raise GraderError(f"two parts have the id '{part.id}'")
             _check_formula(part, keys)
             keys[part.id] = part.key
-        texts = [self.statement, self.solution, *self.hints, *(part.prompt for part in self.parts)]
-        self.figures_in(texts)
+        self.figures_in([*self._problem_texts(), self.solution, *self.hints])
+
+    def _problem_texts(self) -> list[str]:
+        options = [text for part in self.parts for _, text in _options(part)]
+        return [self.statement, self.notice, *(part.prompt for part in self.parts), *options]
 
     @property
     def points(self) -> float:
@@ -79,7 +82,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
             Prompt(part.id, part.kind, part.prompt, part.points, _options(part))
             for part in self.parts
         )
-        figures = self.figures_in([self.statement, *(prompt.text for prompt in prompts)])
+        figures = self.figures_in(self._problem_texts())
         return StudentView(self.id, self.title, self.statement, self.notice, figures, prompts)
 
     def part_id(self, name: str) -> str:

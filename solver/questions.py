@@ -1,12 +1,15 @@
 """The pieces of a question that is written as text: lists of nodes, and events."""
 
 import re
+from unicodedata import normalize
 
 from pgmquiz.solver.errors import QueryError, check_nodes
 from pgmquiz.solver.graphs.directed import Nodes
 from pgmquiz.solver.models import Variables
 
-_LOOK_ALIKES = str.maketrans({"∣": "|", "│": "|", "⊥": "_|_", "⫫": "_|_", "\u200b": ""})
+_LOOK_ALIKES = str.maketrans(
+    {"∣": "|", "│": "|", "⊥": "_|_", "⫫": "_|_", "\u200b": "", "\xa0": " "}
+)
 _LATEX = re.compile(r"\\(mid|perp)\b")
 _NOTHING = ("", "∅")
 
@@ -15,7 +18,7 @@ def plain(question: str) -> str:
     """The question in ASCII signs, however it was pasted."""
     if not question.isascii() or "\\" in question:
         question = _LATEX.sub(lambda m: "|" if m[1] == "mid" else "_|_", question)
-        question = question.translate(_LOOK_ALIKES).replace("_|__|_", "_|_")
+        question = normalize("NFC", question).translate(_LOOK_ALIKES).replace("_|__|_", "_|_")
     return question.strip().strip("$")
 
 

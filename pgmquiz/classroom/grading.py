@@ -1,5 +1,6 @@
 """Marking a file of responses against a manifest."""
 
+import unicodedata
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -60,10 +61,11 @@ def grade(
     if not rows:
         raise GraderError(f"{responses} has a header but no responses")
     sheets: _Sheets = {}
+    spellings = _spellings(rows)
     unused = []
     for row in rows:
         try:
-            if replaced := _file_row(manifest, row, sheets):
+            if replaced := _file_row(manifest, row, spellings, sheets):
                 reason = f"the same part is answered again on line {row.line}, which counts"
                 unused.append(UnusedRow(replaced.line, reason, replaced.cells))
         except GraderError as fault:
@@ -78,15 +80,31 @@ def grade(
     )
 
 
-def _file_row(manifest: Manifest, row: Row, sheets: _Sheets) -> Row | None:
+def _person(name: str) -> str:
+    """What stays the same however one student's name or id is typed."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+
+
+def _spellings(rows: list[Row]) -> dict[str, str]:
+    """Each student, as the file first spells them."""
+    names = (" ".join(row.cells.get("student", "").split()) for row in reversed(rows))
+    return {_person(name): name for name in names if name}
+
+
+def _file_row(
+    manifest: Manifest, row: Row, spellings: dict[str, str], sheets: _Sheets
+) -> Row | None:
     """Put the row on its student's sheet. Returns a different answer that it replaces."""
     if row.overflows:
         raise GraderError("the row has more cells than the header; put the response in quotes")
     exercise = manifest.exercise(row.cells["exercise"].strip().strip("`"))
     part = exercise.part_id(row.cells["part"].strip())
-    student = row.cells.get("student", "").strip() or exercise.student
-    if exercise.student not in (None, student):
-        raise GraderError(f"{exercise.id} was issued to {exercise.student}, not to {student}")
+    named = spellings.get(_person(row.cells.get("student", "")))
+    student = exercise.student or named
+    if student is None and spellings:
+        raise GraderError("the row names no student, though others do; fill it in")
+    if student and named and _person(student) != _person(named):
+        raise GraderError(f"{exercise.id} was issued to {student}, not to {named}")
     sheet = sheets.setdefault((student, exercise.id), {})
     earlier = sheet.get(part)
     if earlier and not row.cells["response"].strip():

@@ -1,7 +1,9 @@
 """Reading models from TOML, BIF and UAI files, and graphs from edges."""
 
+import re
 from os import PathLike
 from pathlib import Path
+from unicodedata import normalize
 
 from pgmquiz.solver.errors import ModelError, SolverError
 from pgmquiz.solver.files.bif import read_bif
@@ -27,8 +29,9 @@ def load_model(source: str | PathLike[str], *, encoding: str | None = None) -> A
             '"A->B, B->C" (which need quotes in a shell)'
         )
     text, _ = read_text(path, encoding)
+    text = normalize("NFC", re.sub("\r\n?", "\n", text)).replace("\xa0", " ")
     try:
-        model = _READERS.get(suffix, read_edges)(text.replace("\r\n", "\n").replace("\r", "\n"))
+        model = _READERS.get(suffix, read_edges)(text)
         if not model.states:
             raise ModelError("there are no nodes")
     except SolverError as error:

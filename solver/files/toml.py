@@ -50,6 +50,8 @@ def _mend(line: str, error: str) -> str:
         return 'replace the curly quotes with straight ones (")'
     if line.startswith("["):
         return 'put quotes round a name with spaces or accents, as in [nodes."wet grass"]'
+    if "=" not in line:
+        return f"`{line[:40]}` is neither a [section] nor a key = value"
     return 'use a decimal point, and put quotes round fractions and row labels, as in "1/6"'
 
 

@@ -19,6 +19,8 @@ MAX_TABLE = 5_000_000
 MAX_WORK = 50_000_000
 # Below this many products, looking for a better order takes longer than using the one at hand.
 _CHEAP = 6_000
+# With this many nodes left when min-degree hits the limit, min-fill will not get through either.
+_HOPELESS = 200
 
 
 @dataclass(frozen=True)
@@ -69,8 +71,9 @@ def plan(
 ) -> list[str]:
     """An order for every node outside `keep`. Raises TooLarge before any table is built."""
     if order is None:
-        work, chosen = _priced(_min_degree(_joined(scopes), keep), sizes)
-        if work > _CHEAP:
+        joined = _joined(scopes)
+        work, chosen = _priced(_min_degree(joined, keep), sizes)
+        if work > _CHEAP and len(joined) - len(keep) < _HOPELESS:
             work, chosen = min((work, chosen), _priced(_min_fill(_joined(scopes), keep), sizes))
     elif isinstance(order, str):
         if order not in _HEURISTICS:

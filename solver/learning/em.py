@@ -18,7 +18,7 @@ from pgmquiz.solver.learning.likelihood import Likelihood, distinct, likelihood
 from pgmquiz.solver.models import BINARY, BayesNet, Event
 
 MAX_EXACT_ITERATIONS = 5
-MAX_EXACT_BITS = 400_000  # a bound on the fractions that the next iteration would build
+MAX_EXACT_BITS = 50_000  # a bound on the fractions that the next iteration would build
 
 COIN = "coin"
 

@@ -80,6 +80,13 @@ def test_bad_rows_are_listed_and_the_rest_are_marked(cli):
     assert "responses.csv, line 8: not marked: the row has more cells" in result.stderr
 
 
+def test_one_student_however_they_are_spelled(cli):
+    rows = [f"ZOE\u0308\xa0,{ALARMS},a,3/8", f",{ALARMS},b,2/3"]
+    report = json.loads(grade(cli, CLEAN + "\n".join(rows), "--json").stdout)
+    assert [(r["student"], r["earned"]) for r in report["results"]] == [("Zoë", 1), ("007", 2)]
+    assert "names no student" in report["unused"][0]["reason"]
+
+
 def test_saved_results_keep_students_text_inert(cli):
     content = f"student,exercise,part,response\n=1+1,{ALARMS},a,\x1b[2J\n"
     assert "\x1b" not in grade(cli, content).stdout

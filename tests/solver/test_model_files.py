@@ -36,6 +36,10 @@ def test_every_format_gives_the_sensor_exactly(load, suffix, encoding, newline):
     assert not net.notices
 
 
+def test_pasted_no_break_spaces(load):
+    assert solve(load("toml", SAMPLES["toml"].replace(" ", "\xa0")), "parameters").value == 10
+
+
 def test_a_field_in_toml_and_in_uai(load):
     assert solve(load("toml", SAMPLES["field.toml"]), "Z").value == 82
     field = load("uai", "MARKOV 3\n2 3 2\n1\n2 1 0\n6 1 2 3 4 5 6")

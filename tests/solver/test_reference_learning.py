@@ -250,6 +250,15 @@ def test_em_mixed():
         ratings(data, 10)
 
 
+def test_exact_em_stops_before_its_fractions_explode():
+    start, rows = coin_mixture([0.5, 0.5], [0.4, 0.6], 10), coin_rows([5, 9, 8, 4, 7], 10)
+    with pytest.raises(TooLarge, match="only 2 iterations can be exact"):
+        em(start, rows, 5)
+    exact, rounded = (em(start, rows, 2, places)[-1].after for places in (None, 30))
+    gaps = map(F.__sub__, exact.tables["flip1"].values, rounded.tables["flip1"].values)
+    assert 0 < max(map(abs, gaps)) < F(1, 10**29)
+
+
 def test_em_symmetric():
     last = ratings("11 22", 3, one_given_d="1/2")[-1]
     assert (learned(last), last.likelihood_after.log) == ((F(1, 2),) * 3, -4 * sympy.log(2))

@@ -1,0 +1,55 @@
+"""The manual's examples run, and print what it says they print."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+import pgmquiz
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=f"{page.name}-{number}")
+        for page in PAGES
+        for number, block in enumerate(
+            re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+        )
+    ]
+
+
+@pytest.fixture
+def folder(cli):
+    shutil.copytree(ROOT / "examples", "examples")
+
+
+@pytest.mark.parametrize("session", blocks("console"))
+def test_commands(session, cli, folder):
+    for command, output in re.findall(r"^\$ pgmquiz (.*)\n((?:[^$].*\n)*)", session, re.M):
+        result = cli(*shlex.split(command))
+        assert result.exit_code == 0, result.stderr
+        assert result.stdout.startswith(output)
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python(code, folder):
+    namespace = {}
+    exec(code, namespace)
+    assert len(namespace) > 1
+
+
+@pytest.mark.parametrize("text", blocks("toml"))
+def test_models(text, folder):
+    Path("model.toml").write_text(text, "utf-8")
+    assert pgmquiz.solve(pgmquiz.load_model("model.toml"), "Z").value > 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
