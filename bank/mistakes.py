@@ -8,8 +8,11 @@ from typing import NamedTuple
 
 
 class NamedMistake(NamedTuple):
+    """It is `safe` if its feedback names a method, and gives no short cut to the key."""
+
     id: str
     feedback: str
+    safe: bool = False
 
 
 # Counting
@@ -21,10 +24,12 @@ COUNT_PARENTS = NamedMistake(
     "count-parents",
     "That gives a table one row for each parent. It needs one for each combination of the "
     "parents' values.",
+    safe=True,
 )
 TABLE_PER_EDGE = NamedMistake(
     "table-per-edge",
     "That gives each arrow a table of its own. A node has one table, on all its parents at once.",
+    safe=True,
 )
 ONE_PER_ROW = NamedMistake(
     "one-per-row",
@@ -75,11 +80,13 @@ SKIP_NORMALISING = NamedMistake(
 SUM_OVER_EVIDENCE = NamedMistake(
     "sum-over-evidence",
     "That is the probability with no evidence. Keep only the cases that agree with what is given.",
+    safe=True,
 )
 DROP_PRIOR = NamedMistake(
     "drop-prior",
     "That leaves out the factor for a cause when the cause is absent. Every weight needs one "
     "factor for each variable, whatever its value.",
+    safe=True,
 )
 REVERSE_CONDITIONAL = NamedMistake(
     "reverse-conditional",
@@ -88,10 +95,12 @@ REVERSE_CONDITIONAL = NamedMistake(
 UNWEIGHTED_AVERAGE = NamedMistake(
     "unweighted-average",
     "That is the plain average of the rows. Weight each row by the probability of its condition.",
+    safe=True,
 )
 REPORT_AS_EFFECT = NamedMistake(
     "report-as-effect",
     "That treats the effect itself as observed. Only a sign of it is, and the sign can mislead.",
+    safe=True,
 )
 
 # Naive Bayes
@@ -103,10 +112,12 @@ DIVIDE_BY_N = NamedMistake(
 SKIP_ABSENT = NamedMistake(
     "skip-absent",
     r"That leaves out the features that are 0. Each of them contributes a factor $1 - \theta$.",
+    safe=True,
 )
 THETA_FOR_ABSENT = NamedMistake(
     "theta-for-absent",
     r"That uses $\theta$ for a feature that is 0. Its factor is $1 - \theta$.",
+    safe=True,
 )
 SKIP_SHARES = NamedMistake(
     "skip-shares",
@@ -122,10 +133,12 @@ SUM_EACH_POTENTIAL = NamedMistake(
     "sum-each-potential",
     "That sums each potential by itself and multiplies the sums. The potentials share variables, "
     "so multiply first and sum afterwards.",
+    safe=True,
 )
 ADD_POTENTIALS = NamedMistake(
     "add-potentials",
     "That adds the potentials of a configuration. Its weight is their product.",
+    safe=True,
 )
 SCALE_MATTERS = NamedMistake(
     "scale-matters",

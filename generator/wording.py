@@ -47,6 +47,7 @@ class _Page:
         self.template = prose_environment().get_template(f"{entry.path}.md.j2")
         self.problem = problem
         self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
+        self.keys = {ask.value for ask in problem.parts}
         self.shown_figures: dict[str, Any] = {}
         self.facts = {
             **self.template.environment.globals,
@@ -87,8 +88,14 @@ class _Page:
             points=ask.points,
             answer=ask.typed(ask.value),
             mistakes=tuple(
-                Mistake(m.id, ask.typed(wrong), self.block(f"mistake_{m.id}", context, m.feedback))
-                for m, wrong in ask.diagnosable().items()
+                Mistake(
+                    mistake.id,
+                    ask.typed(wrong),
+                    self.block(f"mistake_{mistake.id}", context, otherwise=mistake.feedback),
+                    # Naming a wrong answer that is another part's key would give that key away.
+                    safe=mistake.safe and wrong not in self.keys,
+                )
+                for mistake, wrong in ask.diagnosable().items()
             ),
             follows=ask.follows.formula() if isinstance(ask.follows, Term) else None,
             **fields,

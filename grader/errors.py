@@ -12,6 +12,10 @@ class Unreadable(ValueError):
     """Typed text has no single meaning. The message names the cause and reveals no key."""
 
 
+class NoValue(Unreadable):
+    """Arithmetic that can be read, but is undefined."""
+
+
 def unknown(what: str, name: str, known: Collection[str]) -> str:
     """A message about a name that is not known, with the nearest one or the choices."""
     if close := get_close_matches(name.casefold(), known, n=1):

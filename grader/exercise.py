@@ -7,8 +7,8 @@ from typing import Literal
 from .errors import GraderError, unknown
 from .figures import Figure
 from .kinds import AnyPart
-from .kinds.choices import ChoicePart
-from .marking import mark_parts
+from .kinds.choices import OptionsPart
+from .marking import as_typed, mark_parts
 from .results import ExerciseResult
 from .stored import Id, Stored
 
@@ -101,7 +101,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
         for name, response in responses.items():
             if (part_id := self.part_id(name)) in typed:
                 raise GraderError(f"in {self.id}, the part '{part_id}' is answered twice")
-            typed[part_id] = "" if response is None else str(response)
+            typed[part_id] = as_typed(response)
         results = mark_parts(self.parts, typed)
         return ExerciseResult(
             exercise=self.id,
@@ -117,7 +117,7 @@ def part_letter(index: int) -> str:
 
 
 def _options(part: AnyPart) -> tuple[tuple[str, str], ...]:
-    options = part.options if isinstance(part, ChoicePart) else ()
+    options = part.options if isinstance(part, OptionsPart) else ()
     return tuple((option.label, option.text) for option in options)
 
 

@@ -9,21 +9,24 @@ from typing import Any, Literal, Union
 from .reading.numbers import read_number
 from .stored import Stored
 
-Operation = Literal["part", "sum", "difference", "product", "quotient", "argmax", "lookup"]
+Operation = Literal[
+    "part", "sum", "difference", "product", "quotient", "argmax", "lookup", "list", "entry"
+]
 
 
 class Formula(Stored, frozen=True):
     """An operation on formulas and constants, the constants being exact text such as "2/3".
 
     `part` takes the id of an earlier part. `argmax` gives the position, from 0, of its largest
-    operand. `lookup` takes such a position, then the labels to choose from.
+    operand. `lookup` takes such a position, then the labels to choose from. `list` makes a vector,
+    or from lists a table, and `entry` takes one of those and a position.
     """
 
     op: Operation
     args: tuple[Union["Formula", str], ...]
 
     def __post_init__(self) -> None:
-        exactly = {"part": 1, "difference": 2, "quotient": 2}.get(self.op)
+        exactly = {"part": 1, "difference": 2, "quotient": 2, "entry": 2}.get(self.op)
         if not self.args or exactly not in (None, len(self.args)):
             raise ValueError(f"'{self.op}' has the wrong number of operands")
 
@@ -40,7 +43,9 @@ class Formula(Stored, frozen=True):
         if self.op == "part":
             return answers[str(self.args[0])]
         operands = self.args[:1] if self.op == "lookup" else self.args
-        values = [o.evaluate(answers) if isinstance(o, Formula) else _constant(o) for o in operands]
+        values: list[Any] = [
+            o.evaluate(answers) if isinstance(o, Formula) else _constant(o) for o in operands
+        ]
         match self.op:
             case "sum":
                 return sum(values)
@@ -50,6 +55,10 @@ class Formula(Stored, frozen=True):
                 return prod(values)
             case "quotient":
                 return values[0] / values[1]
+            case "list":
+                return tuple(values)
+            case "entry":
+                return values[0][int(values[1])]
             case "lookup":
                 return self.args[1 + int(values[0])]
         if values.count(max(values)) > 1:

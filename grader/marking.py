@@ -1,13 +1,17 @@
 """The order in which an answer is judged, and the credit that carries from part to part."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .errors import Unreadable
-from .kinds.part import Part
+from .kinds.part import Diagnosis, Part
+from .numerals import fraction_text
 from .results import PartResult, Verdict
 
 _HALF_CREDIT = 0.5
+# Like a named mistake, each of these shows that a wrong answer was worked out and not invented.
+_KNOWN_CAUSES = ("follow-through", "rounded-early", "too-few-figures", "complement")
 
 
 class _Answered(NamedTuple):
@@ -22,8 +26,33 @@ class _Answered(NamedTuple):
 class _Judgement(NamedTuple):
     verdict: Verdict
     score: float = 0.0
-    diagnosis: str | None = None
-    feedback: str = ""
+    why: Diagnosis | None = None
+
+
+_ROUNDED_EARLY = Diagnosis(
+    "rounded-early",
+    "Right method, but rounded too early. Keep fractions or four figures to the end.",
+)
+_FOLLOWS_WRONG = Diagnosis(
+    "follow-through", "This follows from an earlier answer that is wrong, so it earns half.", True
+)
+_FOLLOWS_RIGHT = Diagnosis("follow-through", "This follows from your earlier answers.", True)
+
+
+def as_typed(value: object) -> str:
+    """A value of the caller's as text. Containers print their members as plain text too."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Set | list | tuple):
+        members = list(map(as_typed, value))
+        return (
+            f"{{{', '.join(sorted(members))}}}"
+            if isinstance(value, Set)
+            else f"({', '.join(members)})"
+        )
+    if isinstance(value, Fraction | int) and not isinstance(value, bool):
+        return fraction_text(value)
+    return "" if value is None else str(value)
 
 
 def mark(part: Part, response: str) -> PartResult:
@@ -40,7 +69,8 @@ def mark_parts(parts: Sequence[Part], responses: Mapping[str, str]) -> dict[str,
         try:
             value = part.read(response)
         except Unreadable as cause:
-            value, judged = None, _Judgement("invalid", feedback=f"{cause} {part.example}")
+            why = Diagnosis("unreadable", f"{cause} {part.example}", safe=True)
+            value, judged = None, _Judgement("invalid", why=why)
         else:
             judged = _judge(part, value, earlier)
         results[part.id] = PartResult(
@@ -48,12 +78,15 @@ def mark_parts(parts: Sequence[Part], responses: Mapping[str, str]) -> dict[str,
             score=judged.score,
             response=response,
             read_as=None if value is None else part.show(value),
-            diagnosis=judged.diagnosis,
-            feedback=judged.feedback,
+            diagnosis=judged.why and judged.why.id,
+            feedback=judged.why.feedback if judged.why else "",
+            safe=judged.why is None or judged.why.safe,
         )
         usable = None if judged.verdict == "invalid" else value
         accepted = judged.verdict == "correct"
-        earlier[part.id] = _Answered(part.key, usable, accepted, accepted or bool(judged.diagnosis))
+        known = {*_KNOWN_CAUSES, *(mistake.id for mistake in part.mistakes)}
+        explained = accepted or results[part.id].diagnosis in known
+        earlier[part.id] = _Answered(part.key, usable, accepted, explained)
     return results
 
 
@@ -62,28 +95,29 @@ def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgeme
         return _Judgement("correct", 1.0)
     inputs = {name: earlier[name] for name in part.follows.inputs()} if part.follows else {}
     named = _named_mistake(part, value)
-    if followed := _follow_through(part, value, inputs):
-        # Carrying a named mistake through earns its half, and is still worth naming.
-        if named and followed.verdict == "incorrect":
-            feedback = f"{followed.feedback} {named.feedback}"
-            return followed._replace(diagnosis=named.diagnosis, feedback=feedback)
+    followed = _follow_through(part, value, inputs)
+    if followed and followed.verdict == "correct":
         return followed
+    if followed:
+        # Carrying a named mistake through earns its half, and is still worth naming.
+        both = named and named._replace(feedback=f"{_FOLLOWS_WRONG.feedback} {named.feedback}")
+        return _Judgement(
+            "incorrect", max(_HALF_CREDIT, part.credit(value)), both or _FOLLOWS_WRONG
+        )
     if named:
-        return named
+        return _Judgement("incorrect", part.credit(value), named)
     if cause := part.out_of_range(value):
-        return _Judgement("invalid", feedback=cause)
-    keys = {name: answered.key for name, answered in inputs.items()}
-    diagnosis = part.diagnose(value)
-    if not diagnosis and part.is_rounded_early(value, keys):
-        advice = "Right method, but rounded too early. Keep fractions or four figures to the end."
-        return _Judgement("incorrect", _HALF_CREDIT, "rounded-early", advice)
-    return _Judgement("incorrect", 0.0, *diagnosis) if diagnosis else _Judgement("incorrect")
+        return _Judgement("invalid", why=cause)
+    why = part.diagnose(value)
+    if not why and part.is_rounded_early(value, {name: own.key for name, own in inputs.items()}):
+        return _Judgement("incorrect", _HALF_CREDIT, _ROUNDED_EARLY)
+    return _Judgement("incorrect", part.credit(value), why)
 
 
-def _named_mistake(part: Part, value: Any) -> _Judgement | None:
+def _named_mistake(part: Part, value: Any) -> Diagnosis | None:
     for mistake, mistaken in zip(part.mistakes, part.mistaken_values, strict=True):
         if part.matches(value, mistaken):
-            return _Judgement("incorrect", 0.0, mistake.id, mistake.feedback)
+            return Diagnosis(mistake.id, mistake.feedback, mistake.safe)
     return None
 
 
@@ -97,8 +131,7 @@ def _follow_through(part: Part, value: Any, inputs: Mapping[str, _Answered]) -> 
     if not part.matches(value, followed):
         return None
     if all(answered.accepted for answered in inputs.values()):
-        return _Judgement("correct", 1.0, None, "This follows from your earlier, rounded answers.")
+        return _Judgement("correct", 1.0, _FOLLOWS_RIGHT)
     if part.is_two_way or not any(answered.explained for answered in inputs.values()):
         return None
-    feedback = "This follows from an earlier answer that is wrong, so it earns half."
-    return _Judgement("incorrect", _HALF_CREDIT, "follow-through", feedback)
+    return _Judgement("incorrect", _HALF_CREDIT, _FOLLOWS_WRONG)

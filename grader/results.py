@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from .stored import Stored
 
 Verdict = Literal["correct", "incorrect", "invalid"]
@@ -11,6 +13,7 @@ class PartResult(Stored, frozen=True, kw_only=True):
     """One marked answer. `invalid` means that it could not be judged, and should cost no attempt.
 
     `score` runs from 0 to 1. `diagnosis` is the id of a named mistake, or of another cause.
+    `safe` says that no key can be worked out from the feedback.
     """
 
     verdict: Verdict
@@ -19,6 +22,14 @@ class PartResult(Stored, frozen=True, kw_only=True):
     read_as: str | None = None
     diagnosis: str | None = None
     feedback: str = ""
+    safe: bool = True
+
+    def while_open(self) -> "PartResult":
+        """What a student may see while attempts remain. A partial score would be a clue too."""
+        score = float(self.verdict == "correct")
+        if self.safe:
+            return replace(self, score=score)
+        return replace(self, score=score, diagnosis=None, feedback="", safe=True)
 
 
 class ExerciseResult(Stored, frozen=True, kw_only=True):

@@ -7,12 +7,12 @@ from functools import cached_property
 from math import floor
 from typing import Any
 
-from ..errors import GraderError
 from ..numerals import describe, to_figures
 from ..reading.numbers import read_number
 from ..tolerance import read_tolerance, tolerance_around
-from .part import Part
+from .part import Diagnosis, Part
 
+_PERCENT_QUERY = "Did you mean a percentage? Then add the % sign."
 _HALF = Fraction(1, 2)
 _EARLY_ROUNDINGS: tuple[Callable[[Fraction], Fraction], ...] = (
     lambda value: Fraction(to_figures(value, 3)),
@@ -34,7 +34,9 @@ class _NumericPart(Part, frozen=True, kw_only=True):
         return describe(value)
 
     def accepts(self, value: Fraction) -> bool:
-        return bool(value == self.key or abs(value - self.key) <= self.margin)
+        if value == self.key or abs(value - self.key) <= self.margin:
+            return True
+        return any(self.matches(value, key) for key in self.other_keys)
 
     def matches(self, value: Fraction, target: Fraction) -> bool:
         return abs(value - target) <= tolerance_around(target, self.key, self.margin)
@@ -45,9 +47,12 @@ class _NumericPart(Part, frozen=True, kw_only=True):
 
 
 class NumberPart(_NumericPart, frozen=True, kw_only=True, tag="number"):
-    """A real number within a tolerance. A `probability` must also lie between 0 and 1."""
+    """A real number within a tolerance. A `probability` must also lie between 0 and 1.
 
-    probability: bool = False
+    Null means that it is not known to be one, as with a key that is given on the spot.
+    """
+
+    probability: bool | None = False
 
     @property
     def example(self) -> str:
@@ -56,24 +61,29 @@ class NumberPart(_NumericPart, frozen=True, kw_only=True, tag="number"):
     def read(self, typed: str) -> Fraction:
         return read_number(typed)
 
-    def out_of_range(self, value: Fraction) -> str | None:
-        if not self.probability or 0 <= value <= 1:
-            return None
-        asked = " Did you mean a percentage? Then add the % sign." if 1 < value <= 100 else ""
-        return f"A probability lies between 0 and 1.{asked}"
+    def out_of_range(self, value: Fraction) -> Diagnosis | None:
+        if self.probability is None and 0 < self.key < 1 < value and self.accepts(value / 100):
+            return Diagnosis("out-of-range", _PERCENT_QUERY)
+        return outside_unit_range(value) if self.probability else None
 
-    def diagnose(self, value: Fraction) -> tuple[str, str] | None:
-        if self.probability and self.matches(value, 1 - self.key):
-            return "complement", "That is the probability of the opposite event."
-        if any(value == Fraction(to_figures(self.key, figures)) for figures in range(2, 9)):
-            return "too-few-figures", "That is rounded too far. Give more figures, or a fraction."
+    def diagnose(self, value: Fraction) -> Diagnosis | None:
+        if any(value == rounding for rounding in self._roundings):
+            advice = "That is rounded too far. Give more figures, or a fraction."
+            return Diagnosis("too-few-figures", advice)
+        could_be_chance = self.probability or (self.probability is None and 0 < self.key < 1)
+        if could_be_chance and self.matches(value, 1 - self.key):
+            return Diagnosis("complement", "That is the probability of the opposite event.")
         return None
+
+    @cached_property
+    def _roundings(self) -> list[Fraction]:
+        return [Fraction(to_figures(self.key, figures)) for figures in range(2, 9)]
 
     def is_rounded_early(self, value: Fraction, earlier_keys: Mapping[str, Any]) -> bool:
         if self.follows is None or abs(value - self.key) > abs(self.key) * _ROUNDING_REACH:
             return False
         for rounding in _EARLY_ROUNDINGS:
-            rounded = {part: rounding(key) for part, key in earlier_keys.items()}
+            rounded = {part: _each(rounding, key) for part, key in earlier_keys.items()}
             with suppress(ArithmeticError):
                 if self.margin and abs(value - self.follows.evaluate(rounded)) <= self.margin / 2:
                     return True
@@ -82,11 +92,6 @@ class NumberPart(_NumericPart, frozen=True, kw_only=True, tag="number"):
 
 class IntegerPart(_NumericPart, frozen=True, kw_only=True, tag="integer"):
     """A whole number, matched exactly unless a tolerance is set."""
-
-    def __post_init__(self) -> None:
-        if self.key.denominator != 1:
-            raise GraderError(f"the key '{self.answer}' is not a whole number")
-        super().__post_init__()
 
     @property
     def example(self) -> str:
@@ -98,5 +103,21 @@ class IntegerPart(_NumericPart, frozen=True, kw_only=True, tag="integer"):
     def accepts(self, value: Fraction) -> bool:
         return value.denominator == 1 and super().accepts(value)
 
-    def out_of_range(self, value: Fraction) -> str | None:
-        return None if value.denominator == 1 else "The answer is a whole number."
+    def out_of_range(self, value: Fraction) -> Diagnosis | None:
+        if value.denominator == 1:
+            return None
+        return Diagnosis("out-of-range", "The answer is a whole number.", safe=True)
+
+
+def outside_unit_range(value: Fraction) -> Diagnosis | None:
+    if 0 <= value <= 1:
+        return None
+    query = f" {_PERCENT_QUERY}" if 1 < value <= 100 else ""
+    return Diagnosis("out-of-range", f"A probability lies between 0 and 1.{query}", safe=True)
+
+
+def _each(rounding: Callable[[Fraction], Fraction], key: Any) -> Any:
+    """Round a number, or every number of a vector or a table."""
+    if isinstance(key, tuple):
+        return tuple(_each(rounding, entry) for entry in key)
+    return rounding(key) if isinstance(key, Fraction) else key

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta
 
@@ -12,11 +12,18 @@ from ..stored import Id, Stored
 
 
 class Mistake(Stored, frozen=True):
-    """The answer that a known wrong procedure gives for this variant."""
+    """The answer that a known wrong procedure gives. It is `safe` if no key follows from it."""
 
     id: Id
     answer: str
     feedback: str
+    safe: bool = False
+
+
+class Diagnosis(NamedTuple):
+    id: str
+    feedback: str
+    safe: bool = False  # true of what can be said without looking at the key
 
 
 class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
@@ -24,6 +31,7 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
     prompt: str = ""
     points: Annotated[int, Meta(ge=0)] | Annotated[float, Meta(ge=0)] = 1
     answer: str
+    also: tuple[str, ...] = ()  # the other right answers, where there are several
     tolerance: str | None = None
     mistakes: tuple[Mistake, ...] = ()
     follows: Formula | None = None
@@ -37,14 +45,20 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
         return self._stored_value(self.answer)
 
     @cached_property
+    def other_keys(self) -> tuple[Any, ...]:
+        return tuple(map(self._stored_value, self.also))
+
+    @cached_property
     def mistaken_values(self) -> tuple[Any, ...]:
         return tuple(self._stored_value(mistake.answer) for mistake in self.mistakes)
 
     def __post_init__(self) -> None:
         # Reading the keys now finds a damaged one when it is loaded, not in the middle of a class.
-        key = self.key
+        keys = (self.key, *self.other_keys)
+        if not self.accepts(self.key):
+            raise GraderError(f"the key '{self.answer}' is not a valid {self.kind}")
         for mistake, value in zip(self.mistakes, self.mistaken_values, strict=True):
-            if value == key:
+            if value in keys:
                 raise GraderError(f"the mistake '{mistake.id}' has the same answer as the key")
 
     @property
@@ -64,19 +78,23 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
         return str(value)
 
     def accepts(self, value: Any) -> bool:
-        return self.matches(value, self.key)
+        return any(self.matches(value, key) for key in (self.key, *self.other_keys))
 
     def matches(self, value: Any, target: Any) -> bool:
         """Whether `value` would be accepted if `target` were the key."""
         return bool(value == target)
 
-    def out_of_range(self, value: Any) -> str | None:
+    def out_of_range(self, value: Any) -> Diagnosis | None:
         """Why this value cannot be an answer at all, if that is so."""
         return None
 
-    def diagnose(self, value: Any) -> tuple[str, str] | None:
-        """An id and feedback for a wrong value that shows its own cause."""
+    def diagnose(self, value: Any) -> Diagnosis | None:
+        """What is wrong with a wrong value, where that shows."""
         return None
+
+    def credit(self, value: Any) -> float:
+        """The share of the points that a wrong value still earns."""
+        return 0.0
 
     def is_rounded_early(self, value: Any, earlier_keys: Mapping[str, Any]) -> bool:
         """Whether the right method gives this value once its inputs are rounded too far."""
@@ -84,6 +102,10 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
 
     def _stored_value(self, text: str) -> Any:
         try:
-            return self.read(text)
+            return self.read_key(text)
         except Unreadable as cause:
             raise GraderError(f"the key '{text}' is not a valid {self.kind}. {cause}") from None
+
+    def read_key(self, text: str) -> Any:
+        """The same as `read`, except for kinds that learn their shape from the key."""
+        return self.read(text)

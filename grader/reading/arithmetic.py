@@ -1,52 +1,25 @@
-"""The grammar of typed arithmetic, and its evaluation within fixed limits.
+"""The value of typed arithmetic, within fixed limits.
 
 Rational results are exact. Others are worked to 60 digits and kept to 50.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Context, Decimal, DecimalException, Overflow, Underflow
 from fractions import Fraction
-from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
-from ..errors import Unreadable
-from .literals import DIGITS, MAX_EXPONENT, read_literal
+from ..errors import NoValue, Unreadable
+from .grammar import Tree, parse
+from .literals import MAX_EXPONENT, read_literal
 
-if TYPE_CHECKING:
-    from lark import Lark
-
-MAX_NESTING = 20
 MAX_BITS = 14_000  # a little over 4,000 digits, which holds 2^10000
-
-_GRAMMAR = rf"""
-?start: sum
-?sum: product | sum "+" product -> add | sum "-" product -> subtract
-?product: signed | product "*" signed -> multiply | product "/" signed -> divide
-?signed: adjacent | "-" signed -> negate | "+" signed
-?adjacent: power | adjacent closed_power -> juxtapose
-?power: atom | atom "^" exponent -> raise_to | call
-?closed_power: closed | closed "^" exponent -> raise_to | call
-?exponent: power | "-" power -> negate | "+" power
-?call: FUNCTION bare -> call | FUNCTION group -> call | FUNCTION group "^" exponent -> call_raised
-?bare: NUMBER -> number | CONSTANT -> constant
-?atom: NUMBER -> number | MIXED -> mixed | closed | atom "%" -> percent
-?closed: group | CONSTANT -> constant | "\\frac" braced braced -> fraction
-?group: "(" sum ")" -> group | "[" sum "]" -> group | braced
-?braced: "{{" sum "}}" -> group
-FUNCTION.2: /exp|ln|log(_?\{{(2|10|e)\}}|_(2|10|e)|(2|10)(?= ?[([{{]))?|sqrt|√/
-CONSTANT: /e|pi/
-MIXED.2: /\d+ (?!0)\d+\/\d+(?![\d.,]| \d)/
-NUMBER: /{DIGITS}/
-%ignore " "
-"""
+MAX_DEPTH = 100
 
 _WORKING = Context(prec=60, Emin=-MAX_EXPONENT, Emax=MAX_EXPONENT)
 _WORKING.traps[Underflow] = True
 _KEPT = Context(prec=50)
 _PI = Decimal("3.14159265358979323846264338327950288419716939937510582097494459")
-
-_Node = tuple[Any, ...]  # the name of a rule, then its operands
 
 
 class Value(NamedTuple):
@@ -56,22 +29,27 @@ class Value(NamedTuple):
 
 
 def evaluate(text: str, counting: bool = False) -> Value:
-    tree = _parse(text)
-    evaluation = _Evaluation(counting)
+    return evaluate_tree(parse(text), counting)
+
+
+def evaluate_tree(
+    tree: Tree, counting: bool = False, symbols: Mapping[str, Fraction] | None = None
+) -> Value:
+    evaluation = _Evaluation(counting, symbols or {})
     try:
         number = evaluation.of(tree)
     except ZeroDivisionError:
-        raise Unreadable("The answer divides by zero.") from None
+        raise NoValue("The answer divides by zero.") from None
     except (Overflow, Underflow):
         raise _oversized() from None
     except DecimalException:
-        raise Unreadable("The answer has no real value.") from None
+        raise NoValue("The answer has no real value.") from None
     if evaluation.irrational:
         number = Fraction(_KEPT.plus(_decimal(number)))
     return Value(number, _last_place(tree, counting), evaluation.approximate)
 
 
-def _last_place(tree: _Node, counting: bool) -> Fraction:
+def _last_place(tree: Tree, counting: bool) -> Fraction:
     if tree[0] == "number":
         value, unit = read_literal(tree[1], counting)
         return unit or Fraction(value >= 100)  # 184233 may be a rounding; 2 is taken as exact
@@ -82,65 +60,19 @@ def _last_place(tree: _Node, counting: bool) -> Fraction:
     return Fraction(0)
 
 
-def _parse(text: str) -> _Node:
-    _check_brackets(text)
-    parser = _parser()
-    from lark import UnexpectedCharacters, UnexpectedToken
-
-    try:
-        tree: Any = parser.parse(text)
-    except UnexpectedToken as error:
-        if error.token.type == "$END":
-            raise Unreadable("The answer stops short.") from None
-        raise _unexpected(text, error.token.start_pos or 0) from None
-    except UnexpectedCharacters as error:
-        raise _unexpected(text, error.pos_in_stream or 0) from None
-    return tuple(tree)
-
-
-@cache
-def _parser() -> "Lark":
-    # Loaded on first use, since most answers are a plain number or fraction.
-    from lark import Lark
-
-    class Builder:
-        def __default__(self, rule: str, operands: list[Any], _: object) -> _Node:
-            return (rule, *operands)
-
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=Builder())
-
-
-def _unexpected(text: str, position: int) -> Unreadable:
-    pieces = re.finditer(r"\\?[^\W\d]+|[\d.]+|.", text)
-    piece = next(found[0] for found in pieces if found.end() > position)
-    return Unreadable(f"'{piece}' cannot be read as part of a number here.")
-
-
-def _check_brackets(text: str) -> None:
-    opened = []
-    for bracket in re.findall(r"[][(){}]", text):
-        if bracket in "([{":
-            opened.append(bracket)
-        elif not opened or opened.pop() + bracket not in ("()", "[]", "{}"):
-            raise Unreadable(f"The bracket '{bracket}' closes nothing.")
-        if len(opened) > MAX_NESTING:
-            raise Unreadable(f"Brackets are nested more than {MAX_NESTING} deep.")
-    if opened:
-        raise Unreadable(f"The bracket '{opened[-1]}' is never closed.")
-
-
 class _Evaluation:
     """One method for each rule of the grammar."""
 
-    def __init__(self, counting: bool) -> None:
+    def __init__(self, counting: bool, symbols: Mapping[str, Fraction]) -> None:
+        self.symbols = symbols
         self.counting = counting
         self.irrational = False
         self.approximate = False
         self.depth = 0
 
-    def of(self, tree: _Node) -> Fraction:
+    def of(self, tree: Tree) -> Fraction:
         self.depth += 1
-        if self.depth > 150:
+        if self.depth > MAX_DEPTH:
             raise Unreadable("The answer has too many steps.")
         value: Fraction = getattr(self, tree[0])(*tree[1:])
         if max(value.numerator.bit_length(), value.denominator.bit_length()) > MAX_BITS:
@@ -168,38 +100,47 @@ class _Evaluation:
         self.irrational = True
         return Fraction(_PI if token == "pi" else _WORKING.exp(1))
 
-    def group(self, inner: _Node) -> Fraction:
+    def symbol(self, mark: str) -> Fraction:
+        return self.symbols[mark]
+
+    def group(self, inner: Tree) -> Fraction:
         return self.of(inner)
 
-    def percent(self, inner: _Node) -> Fraction:
+    def percent(self, inner: Tree) -> Fraction:
         return self.of(inner) / 100
 
-    def negate(self, inner: _Node) -> Fraction:
+    def negate(self, inner: Tree) -> Fraction:
         return -self.of(inner)
 
-    def add(self, left: _Node, right: _Node) -> Fraction:
+    def add(self, left: Tree, right: Tree) -> Fraction:
         return self.of(left) + self.of(right)
 
-    def subtract(self, left: _Node, right: _Node) -> Fraction:
+    def subtract(self, left: Tree, right: Tree) -> Fraction:
         return self.of(left) - self.of(right)
 
-    def multiply(self, left: _Node, right: _Node) -> Fraction:
+    def multiply(self, left: Tree, right: Tree) -> Fraction:
         return self.of(left) * self.of(right)
 
-    def juxtapose(self, left: _Node, right: _Node) -> Fraction:
+    def juxtapose(self, left: Tree, right: Tree) -> Fraction:
+        # e^-2x and ln 2x may mean to take the x in, or not.
+        open_ended = left[0] == "call" and left[2][0] == "number"
+        if left[0] == "raise_to" and left[1][0] in ("number", "constant"):
+            open_ended = left[2][0] in ("number", "negate")
+        if open_ended and right[0] == "symbol":
+            raise Unreadable("It is unclear where a power or a function ends; add brackets or *.")
         return self.multiply(left, right)
 
-    def fraction(self, top: _Node, bottom: _Node) -> Fraction:
+    def fraction(self, top: Tree, bottom: Tree) -> Fraction:
         return self.of(top) / self.of(bottom)
 
-    def divide(self, top: _Node, bottom: _Node) -> Fraction:
+    def divide(self, top: Tree, bottom: Tree) -> Fraction:
         if bottom[0] == "juxtapose":
             raise Unreadable("It is unclear where the denominator ends; add brackets or *.")
         if bottom[0] == "percent" and top[0] == "number":  # 500/11 % is not 500 / (11%)
             return self.fraction(top, bottom[1]) / 100
         return self.fraction(top, bottom)
 
-    def raise_to(self, base: _Node, exponent: _Node) -> Fraction:
+    def raise_to(self, base: Tree, exponent: Tree) -> Fraction:
         power = self.of(exponent)
         if base == ("constant", "e"):
             return self._inexact(_WORKING.exp, power)
@@ -213,19 +154,19 @@ class _Evaluation:
             raise _oversized()
         return value**power.numerator
 
-    def call(self, name: str, argument: _Node) -> Fraction:
+    def call(self, name: str, argument: Tree) -> Fraction:
         value = self.of(argument)
         if name == "exp":
             return self._inexact(_WORKING.exp, value)
         if name in ("sqrt", "√"):
             return self._inexact(_WORKING.sqrt, value)
         if value <= 0:
-            raise Unreadable("The answer takes the logarithm of a number that is not positive.")
+            raise NoValue("The answer takes the logarithm of a number that is not positive.")
         logarithm = self._inexact(_WORKING.ln, value)
         base = re.sub(r"\D", "", name)
         return logarithm / Fraction(_WORKING.ln(int(base))) if base else logarithm
 
-    def call_raised(self, name: str, argument: _Node, exponent: _Node) -> Fraction:
+    def call_raised(self, name: str, argument: Tree, exponent: Tree) -> Fraction:
         return self.raise_to(("call", name, argument), exponent)
 
     def _inexact(self, function: Callable[..., Decimal], *operands: Fraction) -> Fraction:

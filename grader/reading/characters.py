@@ -11,6 +11,12 @@ from ..errors import Unreadable
 
 MAX_LENGTH = 500
 
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "eta": "η",
+    "theta": "θ", "lambda": "λ", "mu": "μ", "pi": "π", "rho": "ρ", "sigma": "σ", "tau": "τ",
+    "phi": "φ", "psi": "ψ",
+}  # fmt: skip
+
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _LOOK_ALIKES = {
@@ -23,13 +29,16 @@ _LOOK_ALIKES = {
     "≈": "≃≅∼≒",
     ".": "٫。",
     "%": "٪",
-    "pi": "π𝜋",
+    "->": "→⟶➔➜⇒⟹",
+    "<-": "←⟵⇐",
+    "<->": "↔⟷",
+    **{name: letter + letter.upper() for name, letter in GREEK.items()},
 }
 _PLAIN = {character: plain for plain, alikes in _LOOK_ALIKES.items() for character in alikes}
 
 _SMALL_FRACTION = re.compile(f"([{_SUPERSCRIPTS}]+)[⁄∕/]([{_SUBSCRIPTS}]+)")
 _FRACTION_CHARACTER = re.compile("[¼-¾⅐-⅞]")
-_RAISED = re.compile(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿⁱᵏᵐˣ]+")
+_RAISED = re.compile(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿⁱᵏᵐˣᵃᵇᵈᵗᴰᴷᴺᵀ]+")
 _LOWERED = re.compile(f"[{_SUBSCRIPTS}ₐ-ₜᵢⱼ]+")
 
 _COMMANDS = {
@@ -37,7 +46,10 @@ _COMMANDS = {
     "mid": "|", "vert": "|", "lbrace": "{", "rbrace": "}", "ldots": "...", "dots": "...",
     "tfrac": r"\frac", "dfrac": r"\frac", "cfrac": r"\frac", "nicefrac": r"\frac",
     "%": "%", "{": "{", "}": "}", ",": " ", ";": " ", ":": " ", " ": " ", "quad": " ", "qquad": " ",
-    **{name: f" {name} " for name in ("pi", "ln", "exp", "sqrt")}, "log": " log",
+    **{name: f" {name} " for name in ("ln", "exp", "sqrt")}, "log": " log",
+    **{command: f" {name}" for name in GREEK for command in (name, name.title(), f"var{name}")},
+    "to": "->", "rightarrow": "->", "leftarrow": "<-", "gets": "<-", "cup": "∪", "propto": "∝",
+    "Pr": "Pr", "prec": "<", "_": "_",
     **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "displaystyle", *"!()[]"), ""),
 }  # fmt: skip
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
@@ -47,10 +59,14 @@ _STYLED = re.compile(
 )
 
 
-def plain_text(typed: str) -> str:
-    """The text on one line, with ASCII for look-alikes, and ^(...) and _ for raised and lowered."""
+def check_length(typed: str) -> None:
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"The answer is longer than {MAX_LENGTH} characters.")
+
+
+def plain_text(typed: str) -> str:
+    """The text on one line, with ASCII for look-alikes, and ^(...) and _ for raised and lowered."""
+    check_length(typed)
     text = typed if typed.isascii() else _without_unicode(typed)
     if "\\" in text or "$" in text or "{,}" in text:
         text = _without_latex(text)
@@ -84,6 +100,8 @@ def _plain_character(character: str) -> str:
         return ""
     if category == "Nd":
         return str(unicodedata.decimal(character))
+    if category == "Co":  # private characters stand for symbols further on
+        return "\ufffd"
     if category == "No":  # a circled or otherwise decorated digit, which is not part of a number
         return character
     compatible = unicodedata.normalize("NFKC", character)

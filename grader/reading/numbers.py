@@ -10,6 +10,7 @@ from ..numerals import describe
 from .arithmetic import Value, evaluate
 from .characters import plain_text
 from .literals import read_literal
+from .pieces import split_outside
 
 MAX_CHAIN = 8
 
@@ -23,28 +24,34 @@ _HEDGE = re.compile(r"\b(?:or|either|between|to|maybe|perhaps)\b|±|\+/-|[<>≤�
 _FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
 _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
 
-# Wordings and shorthands, each rewritten in the grammar's terms.
-_REWRITES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"^['\"](.*?)['\"]?$", r"\1"),
-        (r",? ?\(?(?:to )?\d (?:s\.? ?f\.?|d\.? ?p\.?|sig[a-z. ]*|decimal[a-z ]*)\)?\.?$", ""),
-        (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|\bis\b|\bequals\b", "="),
-        (r"^([^\W\d][^:]*):", r"\1="),
-        (r" ?(?:free )?(?:parameters?|numbers?|entries|entry)\.?$", ""),
-        (r"(?<=[\d)}%])\.+(?![\d\\])", ""),
-        (r" ?per ?cent\b", "%"),
-        (r"(^|= ?)% ?([\d.,]+)", r"\1\2%"),
-        (r"\b(?:out of|over|in)\b", "/"),
-        (r"(?<=[\d)]) ?x ?(?=[\d(])", "*"),
-        (r"\*\*", "^"),
-        (r" ?/ ?", "/"),
-        (r"\\frac ?(\d)", r"\\frac{\1}"),
-        (r"(\\frac ?\{[^{}]*\}) ?(\d)", r"\1{\2}"),
-        (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
-        (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
-    ]
-]
+_Rewrites = list[tuple[re.Pattern[str], str]]
+
+
+def _compiled(*rules: tuple[str, str]) -> _Rewrites:
+    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
+
+
+# What people write around a number.
+_WORDINGS = _compiled(
+    (r"^['\"](.*?)['\"]?$", r"\1"),
+    (r",? ?\(?(?:to )?\d (?:s\.? ?f\.?|d\.? ?p\.?|sig[a-z. ]*|decimal[a-z ]*)\)?\.?$", ""),
+    (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|\bis\b|\bequals\b", "="),
+    (r"^([^\W\d][^:]*):", r"\1="),
+    (r" ?(?:free )?(?:parameters?|numbers?|entries|entry|bits?|nats?)\.?$", ""),
+    (r"(?<=[\d)}%])\.+(?![\d\\])", ""),
+    (r" ?per ?cent\b", "%"),
+    (r"(^|= ?)% ?([\d.,]+)", r"\1\2%"),
+    (r"\b(?:out of|over|in)\b", "/"),
+    (r"(?<=[\d)]) ?x ?(?=[\d(])", "*"),
+)
+# Other ways to write what the grammar has.
+_SHORTHANDS = _compiled(
+    (r"\*\*", "^"),
+    (r" ?/ ?", "/"),
+    (r"\\frac ?([^\s{])", r"\\frac{\1}"),
+    (r"(\\frac ?\{[^{}]*\}) ?([^\s{])", r"\1{\2}"),
+    (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
+)
 _REPEATING = re.compile(r"(?<![\d.])(\d*)[.,](\d*)\\(?:overline|bar) ?\{(\d+)\}")
 _NUMBER_WORDS = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -64,11 +71,21 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
     text = plain_text(typed).lower()
     if _DATE.fullmatch(text):
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
-    for pattern, replacement in _REWRITES:
-        text = pattern.sub(replacement, text)
+    text = _rewritten(text, _WORDINGS)
     text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
-    members = _members(_REPEATING.sub(_repeating_decimal, text))
+    members = _members(in_grammar_terms(text))
     return _settle([value for member in members for value in _values(member, counting)])
+
+
+def in_grammar_terms(text: str) -> str:
+    return _REPEATING.sub(_repeating_decimal, _rewritten(text, _SHORTHANDS))
+
+
+def _rewritten(text: str, rules: _Rewrites) -> str:
+    for pattern, replacement in rules:
+        if pattern.search(text):  # much quicker than a substitution that finds nothing
+            text = pattern.sub(replacement, text)
+    return text
 
 
 def _repeating_decimal(match: re.Match[str]) -> str:
@@ -79,14 +96,7 @@ def _repeating_decimal(match: re.Match[str]) -> str:
 
 def _members(text: str) -> list[str]:
     """The pieces between equals signs, without the labels that lead them."""
-    pieces, start, depth = [], 0, 0
-    for mark in re.finditer(r"[][(){}=]", text):
-        if mark[0] != "=":
-            depth += 1 if mark[0] in "([{" else -1
-        elif depth == 0:
-            pieces.append(text[start : mark.start()].strip())
-            start = mark.end()
-    members = [piece for piece in [*pieces, text[start:].strip()] if piece]
+    members = split_outside(text, "=") if "=" in text else [text] * bool(text)
     while len(members) > 1 and _is_label(members[0]):
         del members[0]
     if not members:

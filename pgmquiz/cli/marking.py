@@ -1,7 +1,7 @@
 """The commands that mark answers."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,7 +17,13 @@ SOME_ROWS_UNUSED = 3
 # A response such as -2.5 is not an option.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("response")
-@click.option("--kind", metavar="KIND", required=True, help="number, integer, boolean or choice.")
+@click.option(
+    "--kind",
+    metavar="KIND",
+    required=True,
+    help="number, integer, boolean, choice, multiple_choice, matching, set, set_of_sets, arrows, "
+    "ordering, factorization, vector, table, grid or expression.",
+)
 @click.option(
     "--expected", metavar="TEXT", required=True, help="The key, as a student could type it."
 )
@@ -30,15 +36,13 @@ SOME_ROWS_UNUSED = 3
 @click.option(
     "--option", "options", multiple=True, help="For a choice: the text of A, then of B..."
 )
+@click.option("--also", metavar="TEXT", multiple=True, help="Another right answer.")
+@click.option(
+    "--nodes", metavar="A,B,...", help="The graph's nodes. Any other name is then invalid."
+)
+@click.option("--probability", is_flag=True, help="A number outside 0 to 1 is invalid.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def check(
-    response: str,
-    kind: str,
-    expected: str,
-    tolerance: str | None,
-    options: tuple[str, ...],
-    as_json: bool,
-) -> None:
+def check(response: str, nodes: str | None, as_json: bool, **key: Any) -> None:
     """Mark one answer as correct, incorrect or invalid.
 
     The exit status is 0 for all three verdicts.
@@ -49,13 +53,17 @@ def check(
     """
     from pgmquiz.grader.stored import pretty_json
 
-    result = pgmquiz.check(
-        response, kind=kind, expected=expected, tolerance=tolerance, options=options
-    )
+    names = [name.strip() for name in (nodes or "").split(",") if name.strip()]
+    result = pgmquiz.check(response, nodes=names, **key)
     if as_json:
         click.echo(pretty_json(result), nl=False)
         return
-    lines = [result.verdict, result.read_as and f"Read as {result.read_as}.", result.feedback]
+    partly = f" (score {result.score:.2g})" if 0 < result.score < 1 else ""
+    lines = [
+        result.verdict + partly,
+        result.read_as and f"Read as {result.read_as}.",
+        result.feedback,
+    ]
     click.echo("\n".join(map(printable, filter(None, lines))))
 
 

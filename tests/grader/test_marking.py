@@ -18,7 +18,7 @@ def exercise():
     ("scores", "posterior", "outcome"),
     [
         (("", ""), "0.455", ("correct", 1, None)),
-        (("0.0833", "0.101"), "0.452", ("correct", 1, None)),
+        (("0.0833", "0.101"), "0.452", ("correct", 1, "follow-through")),
         (("1/12", "1/5"), "5/17", ("incorrect", 0.5, "follow-through")),
         (("1/4", "1/8"), "0.667", ("incorrect", 0.5, "skip-absent")),
         (("0.9", "0.3"), "0.75", ("incorrect", 0, None)),
@@ -28,8 +28,8 @@ def exercise():
         (("", ""), "6/11", ("incorrect", 0, "complement")),
         (("1/12", "1/10"), "0.444", ("incorrect", 0.5, "rounded-early")),
         (("", ""), "0.45", ("incorrect", 0, "too-few-figures")),
-        (("", ""), "45.5", ("invalid", 0, None)),
-        (("", ""), "-0.2", ("invalid", 0, None)),
+        (("", ""), "45.5", ("invalid", 0, "out-of-range")),
+        (("", ""), "-0.2", ("invalid", 0, "out-of-range")),
     ],
 )
 def test_the_posterior(exercise, scores, posterior, outcome):

@@ -229,7 +229,7 @@ def test_any_text_gets_a_verdict(typed, key):
     [
         ({"kind": "numbr", "expected": "1"}, "did you mean 'number'"),
         ({"kind": "number", "expected": "half"}, "the key 'half' is not a valid number"),
-        ({"kind": "integer", "expected": "1.5"}, "not a whole number"),
+        ({"kind": "integer", "expected": "1.5"}, "not a valid integer"),
         ({"kind": "number", "expected": "1", "tolerance": "-1"}, "not a tolerance"),
         ({"kind": "choice", "expected": "Z", "options": ["up", "down"]}, "not a valid choice"),
     ],

@@ -1,4 +1,4 @@
-"""Answers in words: yes or no, and one option of several."""
+"""Yes or no, in a word or in a sentence."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,21 +20,19 @@ _INDEPENDENCE = {
     **dict.fromkeys(("dependent", "dependant", "dep", "connected", "dconnected"), False),
     **dict.fromkeys(("open", "active", "unblocked"), False),
 }
-_HEDGE = re.compile(
+DOUBT = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|unsure|either|depends|idea|know|sure|clue)\b|\?|n/a"
 )
 _REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once)\b")
-_WITH_REASON = re.compile(r"(.*?\w.*?)(?:[,;:] | - | because | since | as )(.*[a-z]{3}.* .*)")
-_SECOND_THOUGHT = re.compile(r"\b(?:or|else|also|too|instead|actually|rather|option)\b")
 _NEGATION = re.compile(r"\b(?:not|non|never|cannot)\b|n'?t\b(?<!ent)(?<!ant)")
 _NO_PATH = re.compile(r"(?<!\w)no (?:[a-z]+ )?paths?\b")
-_LEAD = re.compile(r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? )+")
+LEAD = re.compile(r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? )+")
 
 
 def read_boolean(typed: str, about_independence: bool) -> bool:
     """Yes or no. A sentence will do, if it does not disagree with itself."""
-    text = _LEAD.sub("", plain_text(typed).replace("İ", "i").replace("ı", "i").casefold())
-    if _HEDGE.search(text):
+    text = LEAD.sub("", plain_text(typed).replace("İ", "i").replace("ı", "i").casefold())
+    if DOUBT.search(text):
         raise Unreadable("Give one definite answer.")
     claims = _CLAIMS | _INDEPENDENCE if about_independence else _CLAIMS
     clauses = [c for c in re.split(r"[,.;:!/()]| - |\b(?:or|and|but|so)\b", text) if c.strip()]
@@ -73,46 +71,3 @@ def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[boo
         elif word in _DIRECT and opening and all(other in _DIRECT for other in words):
             found.add(_DIRECT[word])  # within a sentence, T or 1 is a node or a state
     return found
-
-
-def read_choice(typed: str, names: Mapping[str, Sequence[str]]) -> str:
-    """The label of the option that is meant. `names` gives what else each label may be called."""
-    spoken = spoken_form(typed)
-    for label in names:
-        if spoken == label.casefold():
-            return label
-    known: dict[str, set[str]] = {}
-    for label, others in names.items():
-        for name in (label, *others):
-            known.setdefault(spoken_form(name), set()).add(label)
-    meant = _options_named(spoken.split(), known)
-    if not meant and (explained := _WITH_REASON.fullmatch(plain_text(typed).casefold())):
-        stated, reason = explained.groups()
-        if not _HEDGE.search(reason) and not _SECOND_THOUGHT.search(reason):
-            meant = _options_named(spoken_form(stated).split(), known)
-    if not meant:
-        raise Unreadable("This is not one of the options.")
-    if len(meant) > 1:
-        raise Unreadable("Choose one option only.")
-    return meant.pop()
-
-
-def spoken_form(text: str) -> str:
-    """Lower-case words and numbers, without the punctuation around them."""
-    tokens = re.findall(r"(?<!\w)-?\d+(?:[./]\d+)*|\w+|[?+*^|<>⊥]", plain_text(text).casefold())
-    return _LEAD.sub("", " ".join(tokens).replace("_", ""))
-
-
-def _options_named(words: Sequence[str], known: Mapping[str, set[str]]) -> set[str]:
-    """The options that the words name one after another; none if any word is left over."""
-    meant: set[str] = set()
-    start = 0
-    while start < len(words):
-        ends = range(len(words), start, -1)
-        end = next((end for end in ends if " ".join(words[start:end]) in known), None)
-        if end is not None:
-            meant |= known[" ".join(words[start:end])]
-        elif words[start] not in ("or", "and"):
-            return set()
-        start = end or start + 1
-    return meant

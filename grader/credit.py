@@ -1,0 +1,25 @@
+"""Partial credit, built so that listing everything, or one thing everywhere, earns nothing."""
+
+from collections.abc import Sequence, Set
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def set_credit(given: Set[T], key: Set[T], possible: int | None) -> float:
+    """The share of the key that was found, less a penalty for each wrong member.
+
+    `possible` counts all that could have been listed. If it is unknown, any wrong member might
+    be the only one there is, and costs everything.
+    """
+    wrong = len(given - key)
+    others = wrong if possible is None else possible - len(key)
+    if not key:
+        return 0.0
+    penalty = wrong / max(min(len(key), others), 1)
+    return max(len(given & key) / len(key) - penalty, 0.0)
+
+
+def entry_credit(given: Sequence[object], right: Sequence[bool]) -> float:
+    """The share of the entries that are right."""
+    return sum(right) / len(right) if len(set(given)) > 1 else 0.0
