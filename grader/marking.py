@@ -42,7 +42,8 @@ _FOLLOWS_RIGHT = Diagnosis("follow-through", "This follows from your earlier ans
 def as_typed(value: object) -> str:
     """A value of the caller's as text. Containers print their members as plain text too."""
     if isinstance(value, str):
-        return value
+        # Half of a surrogate pair could not be saved as JSON later.
+        return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, Set | list | tuple):
         members = list(map(as_typed, value))
         return (

@@ -34,6 +34,8 @@ def read_tolerance(rule: str | None, key: Fraction) -> Fraction:
 
 def tolerance_around(value: Fraction, key: Fraction, tolerance: Fraction) -> Fraction:
     """The key's tolerance, moved to the same significant figure of another value."""
-    if not (value and key and tolerance):
-        return tolerance if key else default_tolerance(value)
+    if not key and value:
+        return max(tolerance, default_tolerance(value))
+    if value == key or not (value and tolerance):
+        return tolerance
     return tolerance * last_place(value, 1) / last_place(key, 1)

@@ -51,8 +51,9 @@ class FactorizationPart(NodePart, frozen=True, kw_only=True, tag="factorization"
         if self.also:
             return 0.0
         if isinstance(value, Potentials):
+            by_scopes = groups_credit(value.scopes, self.key.scopes, len(self.names.known))
             same_form = value.normalised == self.key.normalised
-            return groups_credit(value.scopes, self.key.scopes) * (1 if same_form else _WITHOUT_Z)
+            return by_scopes * (1 if same_form else _WITHOUT_Z)
         uses = _uses(value)
         right = [f for f in self.key if f in value and all(uses[node] == 1 for node in f.heads)]
         by_arrows = edge_credit(_arrows(value), _arrows(self.key), len(_uses(self.key)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import pairwise
+from math import comb
 
 from ..credit import set_credit
 from ..errors import Unreadable
@@ -75,15 +76,15 @@ class SetOfSetsPart(NodePart, frozen=True, kw_only=True, tag="set_of_sets"):
         return f"{{{', '.join(sorted(map(self.braces, value)))}}}"
 
     def credit(self, value: frozenset[Members]) -> float:
-        return 0.0 if self.also else groups_credit(value, self.key)
+        return 0.0 if self.also else groups_credit(value, self.key, len(self.names.known))
 
     def diagnose(self, value: frozenset[Members]) -> Diagnosis | None:
         return None if self.also else groups_diagnosis(self, value, self.key, "set")
 
 
-def groups_credit(given: frozenset[Members], key: frozenset[Members]) -> float:
-    # Whoever lists every pair, or every clique, has found the key without picking it out.
-    return 0.0 if given > key else set_credit(given, key, 2 * len(key))
+def groups_credit(given: frozenset[Members], key: frozenset[Members], nodes: int) -> float:
+    """What could have been listed is every set of a size that occurs."""
+    return set_credit(given, key, sum(comb(nodes, size) for size in {*map(len, given | key)}))
 
 
 def groups_diagnosis(

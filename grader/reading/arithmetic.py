@@ -158,6 +158,8 @@ class _Evaluation:
         value = self.of(argument)
         if name == "exp":
             return self._inexact(_WORKING.exp, value)
+        if name == "sigmoid":
+            return 1 / (1 + self._inexact(_WORKING.exp, -value))
         if name in ("sqrt", "√"):
             return self._inexact(_WORKING.sqrt, value)
         if value <= 0:

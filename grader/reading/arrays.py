@@ -5,13 +5,28 @@ from fractions import Fraction
 
 from ..errors import Unreadable
 from .numbers import read_number
-from .pieces import one_line, split_outside, unwrapped, without_brackets, without_label
+from .pieces import (
+    check_definite,
+    is_label,
+    one_line,
+    split_outside,
+    unwrapped,
+    without_brackets,
+    without_label,
+)
 
 Vector = tuple[Fraction, ...]
 Grid = tuple[str, ...]  # rows of B and W
 
 # The clearest first. A comma with no space after it may be a decimal comma, so it comes last.
 _SEPARATORS = ("[;&|]", ", | and ", " ", ",", "[, ;]")
+_TRANSPOSE = re.compile(r"(?<=[])}]) ?(?:\^ ?[({]?T[)}]?|'|\.T)$")
+_ENTRY_LABEL = re.compile(r"(?!\\|e\^|exp|ln|log|sqrt)[^\W\d][^=]*=|\w+ ?:")
+_FACTOR_AFTER = re.compile(r"(?P<entries>.*[])}]) ?/ ?(?P<factor>[\d.]+)")
+_FACTOR_BEFORE = re.compile(
+    r"(?P<factor>\(\d+/[\d.]+\)|\d+/[\d.]+(?= ?\*)|\\frac\{\d+\}\{[\d.]+\})"
+    r" ?\*? ?(?P<entries>[([].*)"
+)
 _SHADES = {
     **dict.fromkeys(("black", "b", "-1", "-", "■", "⬛", "●", "█"), "B"),
     **dict.fromkeys(("white", "w", "+1", "1", "+", "□", "⬜", "○"), "W"),
@@ -21,11 +36,18 @@ _SHADE = re.compile("|".join(map(re.escape, sorted(_SHADES, key=len, reverse=Tru
 
 def read_vector(typed: str, length: int | None = None) -> Vector:
     """The entries, which must be `length` in number if that is known."""
-    return _entries(_body(typed), length)
+    text, scale, _ = _body(typed)
+    return tuple(scale * entry for entry in _entries(text, length))
 
 
 def read_table(typed: str, shape: tuple[int, int] | None = None) -> tuple[Vector, ...]:
-    text = _body(typed)
+    text, scale, transposed = _body(typed)
+    rows = _rows(text, (shape[1], shape[0]) if shape and transposed else shape)
+    scaled = [tuple(scale * entry for entry in row) for row in rows]
+    return tuple(zip(*scaled, strict=True) if transposed else scaled)
+
+
+def _rows(text: str, shape: tuple[int, int] | None) -> tuple[Vector, ...]:
     bracketed = [unwrapped(piece) for piece in split_outside(text, "[,; ]")]
     rows = [row for row in bracketed if row] if all(bracketed) else split_outside(text, ";")
     if shape is None:
@@ -43,7 +65,7 @@ def read_table(typed: str, shape: tuple[int, int] | None = None) -> tuple[Vector
 
 
 def read_grid(typed: str, shape: tuple[int, int] | None = None) -> Grid:
-    text = without_label(one_line(typed)).casefold()
+    text = without_label(one_line(re.sub("(?m)^- ", "-", typed), listed=True)).casefold()
     if stray := re.search(r"[^][(){}\s,;/|&'\"]+", _SHADE.sub(" ", text)):
         raise Unreadable(f"'{stray[0]}' is not a pixel.")
     lines = re.split(r"[;/]|[])}]" if re.search(r"[];/)}]", text) else r"(?<=\w\w)[ ,]+", text)
@@ -57,10 +79,34 @@ def read_grid(typed: str, shape: tuple[int, int] | None = None) -> Grid:
     return tuple(flat[start : start + width] for start in range(0, len(flat), width))
 
 
-def _body(typed: str) -> str:
-    text = re.sub(r"(?<=[])}]) ?\^ ?\(?(?:T|\\top)\)?$|^(?:np\.)?array(?=\()", "", one_line(typed))
-    text = without_brackets(without_label(text))
-    return text if len(split_outside(text, "[,; &]")) > 1 else without_brackets(text)
+def _body(typed: str) -> tuple[str, Fraction, bool]:
+    """The entries as text, the factor outside their brackets, and whether they are transposed."""
+    text = re.sub(r"<([^<>]*)>", r"(\1)", one_line(typed))
+    check_definite(text.replace("...", ""))
+    *before, last = split_outside(text, "[=≈:]") or [""]
+    if before and last[0] in "([{" and len(split_outside(last, "[,; ]")) == 1:
+        text = last  # after a label, or after working
+    elif before and is_label(before[0]):
+        text = text[len(before[0]) :]
+    text, transposed = _TRANSPOSE.subn("", text.lstrip("=≈: "))
+    text, scale = _unscaled(text)
+    # Entries go by position, so labels of their own could only mislead.
+    if any(_ENTRY_LABEL.match(piece) for piece in split_outside(text, "[,;]")):
+        raise Unreadable("The entries should have no labels.")
+    one_piece = len(split_outside(text, "[,; &]")) == 1
+    return without_brackets(text) if one_piece else text, scale, bool(transposed)
+
+
+def _unscaled(text: str) -> tuple[str, Fraction]:
+    """The inside of (1/11)(5, 6) or [5, 6]/11, and the factor."""
+    if (inside := unwrapped(text)) is not None:
+        return inside, Fraction(1)
+    for pattern, factor in ((_FACTOR_AFTER, "1/({})"), (_FACTOR_BEFORE, "{}")):
+        match = pattern.fullmatch(text)
+        inside = unwrapped(match["entries"]) if match else None
+        if match and inside and len(split_outside(inside, "[,;&]")) > 1:
+            return inside, read_number(factor.format(match["factor"]))
+    return text, Fraction(1)
 
 
 def _entries(text: str, length: int | None, what: str = "The answer") -> Vector:

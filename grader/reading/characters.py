@@ -22,14 +22,19 @@ _SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉"
 _LOOK_ALIKES = {
     "-": "−–—‐‑‒―⁃˗➖",
     "*": "×·⋅∙•∗✕✖⨉⨯",
-    "/": "÷⁄∕",
+    "/": "÷⁄∕⌟",
+    "(": "⟨〈〖",
+    ")": "⟩〉〗",
+    ",": "、،",
+    "e": "ᴇ",
+    "*10^-3": "‰",
     "|": "∣│¦",
     "'": "’‘ʼ`´",
     '"': "“”„",
     "≈": "≃≅∼≒",
     ".": "٫。",
     "%": "٪",
-    "->": "→⟶➔➜⇒⟹",
+    "->": "→⟶➔➜⇒⟹\uf0e0\uf0e8",
     "<-": "←⟵⇐",
     "<->": "↔⟷",
     **{name: letter + letter.upper() for name, letter in GREEK.items()},
@@ -38,6 +43,7 @@ _PLAIN = {character: plain for plain, alikes in _LOOK_ALIKES.items() for charact
 
 _SMALL_FRACTION = re.compile(f"([{_SUPERSCRIPTS}]+)[⁄∕/]([{_SUBSCRIPTS}]+)")
 _FRACTION_CHARACTER = re.compile("[¼-¾⅐-⅞]")
+_RAISED_POINT = re.compile(r"(?<![\d.,])0·(?=\d\d+(?![.,]?\d)|\d(?:$|[,;)\]]))")
 _RAISED = re.compile(f"[{_SUPERSCRIPTS}⁺⁻⁽⁾ⁿⁱᵏᵐˣᵃᵇᵈᵗᴰᴷᴺᵀ]+")
 _LOWERED = re.compile(f"[{_SUBSCRIPTS}ₐ-ₜᵢⱼ]+")
 
@@ -49,14 +55,32 @@ _COMMANDS = {
     **{name: f" {name} " for name in ("ln", "exp", "sqrt")}, "log": " log",
     **{command: f" {name}" for name in GREEK for command in (name, name.title(), f"var{name}")},
     "to": "->", "rightarrow": "->", "leftarrow": "<-", "gets": "<-", "cup": "∪", "propto": "∝",
-    "Pr": "Pr", "prec": "<", "_": "_",
-    **dict.fromkeys(("left", "right", "big", "Big", "bigl", "bigr", "displaystyle", *"!()[]"), ""),
+    "Pr": "Pr", "cap": "∩", "langle": "(", "rangle": ")", "top": "T", "prec": "<", "_": "_",
+    **dict.fromkeys(("left", "right", "middle", "hline", "big", "Big", "displaystyle"), ""),
+    **dict.fromkeys(("bigl", "bigr", *"!()[]"), ""),
 }  # fmt: skip
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)")
 _STYLED = re.compile(
     r"\\(?:text(?:bf|it|rm)?|math(?:bf|it|rm|bb)|operatorname|boxed)\s*"
     r"\{((?:[^{}]|\{[^{}]*\})*)\}"
 )
+
+
+# What comes along when a value is copied from Markdown, Python or R.
+_PASTED_SIGNS = re.compile(r"^[*\[]|[a-zA-Z2-6][.(]|\dL")
+_PASTED = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"^\*\*(.+)\*\*$", r"\1"),
+        (r"^\[1\] (?=[-\d'\"])", ""),
+        (r", ?dtype=[^()]*", ""),
+        (r"\b(?:np|numpy|math|torch|sympy)\.", ""),
+        (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
+        (r"\b(?:float|int)\d*(?=\()|\b(?:array|tensor|list|frozenset|set|\w*View)(?=\([^)])", ""),
+        (r"^c(?=\([-\d.]+,)|\bc(?=\(['\"])", ""),
+        (r"^(\d+)L$", r"\1"),
+    ]
+]
 
 
 def check_length(typed: str) -> None:
@@ -71,6 +95,9 @@ def plain_text(typed: str) -> str:
     if "\\" in text or "$" in text or "{,}" in text:
         text = _without_latex(text)
     text = " ".join(text.split())
+    if _PASTED_SIGNS.search(text):
+        for pattern, replacement in _PASTED:
+            text = pattern.sub(replacement, text).strip()
     if not text:
         raise Unreadable("No answer was given.")
     return text
@@ -85,6 +112,7 @@ def _without_unicode(text: str) -> str:
         after_digit = match.string[: match.start()].rstrip()[-1:].isdecimal()
         return f" {written}" if after_digit else f"({written})"
 
+    text = _RAISED_POINT.sub("0.", text)
     text = _FRACTION_CHARACTER.sub(fraction, _SMALL_FRACTION.sub(fraction, text))
     text = _RAISED.sub(lambda match: f"^({compatible(match[0])})", text)
     text = _LOWERED.sub(lambda match: f"_{compatible(match[0])}", text)

@@ -10,13 +10,13 @@ from ..errors import NoValue, Unreadable
 from .arithmetic import evaluate_tree
 from .characters import GREEK
 from .grammar import FIRST_SYMBOL, parse, written
-from .numbers import in_grammar_terms
-from .pieces import check_definite, is_label, one_line, split_outside
+from .numbers import UNITS, in_grammar_terms
+from .pieces import check_definite, is_label, one_line, split_outside, without_introduction
 
 Domain = Literal["count", "positive", "probability", "real"]
 
 POINTS = 12
-_WORDS = ("exp", "sqrt", "frac", "log", "ln", "pi", "e")
+_WORDS = ("exp", "sqrt", "frac", "over", "binom", "sigmoid", "log", "ln", "pi", "e")
 _ROUNDED = Fraction(1, 500)  # the relative error allowed where decimals were typed
 _EXACT = Fraction(1, 10**35)
 
@@ -56,8 +56,10 @@ def _is_word(name: str) -> bool:
 
 
 def read_expression(typed: str, symbols: Mapping[str, Domain]) -> Expression:
-    text = one_line(typed)
+    text = UNITS.sub("", without_introduction(one_line(typed)))
     check_definite(text)
+    if not any(name.casefold() == "x" for name in symbols):
+        text = text.replace(" x ", "*")
     members = split_outside(text, "[=≈]")
     if len(members) > 1 and is_label(members[0]) and not re.search("[-^]", members[0]):
         del members[0]
@@ -108,7 +110,8 @@ def _marked(text: str, marks: Mapping[str, str]) -> str:
             return mark
         if name.casefold() in _WORDS:
             return match[0].lower()
-        raise Unreadable(f"The question has no symbol '{match[0]}'.")
+        word = next(own[0] for own in re.finditer(r"[^\W\d_]+", text) if own.end() > match.start())
+        raise Unreadable(f"'{word}' is not made of the question's symbols.")
 
     return re.sub(rf"{pattern}|[^\W\d_]", swap, text, flags=re.IGNORECASE)
 

@@ -32,19 +32,26 @@ _GRAMMAR = rf"""
 ?closed: group | CONSTANT -> constant | SYMBOL -> symbol | "\\frac" braced braced -> fraction
 ?group: "(" sum ")" -> group | "[" sum "]" -> group | braced
 ?braced: "{{" sum "}}" -> group
-FUNCTION.2: /exp|ln|log(_?\{{(2|10|e)\}}|_(2|10|e)|(2|10)(?= ?[([{{]))?|sqrt|√/
+FUNCTION.2: /exp|ln|log(_?\{{(2|10|e)\}}|_(2|10|e)|(2|10)(?= ?[([{{]))?|sqrt|√|sigmoid/
 CONSTANT: /e|pi/
 SYMBOL: /[{chr(FIRST_SYMBOL)}-{chr(FIRST_SYMBOL + MAX_SYMBOLS - 1)}]/
 MIXED.2: /\d+ (?!0)\d+\/\d+(?![\d.,]| \d)/
 NUMBER: /{DIGITS}/
 %ignore " "
 """
+_SIMPLE = re.compile(r"(\d*[.,]?\d+)(%)?|(\d+)/(\d+)|\\frac\{(\d+)\}\{(\d+)\}")
 _SIGNS = {"add": " + ", "subtract": " - ", "multiply": "*", "juxtapose": "*", "divide": "/"}
 _SIGNS |= {"fraction": "/", "raise_to": "^"}
 _ATOMS = ("number", "constant", "symbol", "call")
 
 
 def parse(text: str) -> Tree:
+    # The commonest answers are recognised at a glance, which saves loading the parser too.
+    if simple := _SIMPLE.fullmatch(text):
+        decimal, percent, *sides = simple.groups()
+        if decimal:
+            return ("percent", ("number", decimal)) if percent else ("number", decimal)
+        return ("fraction", *(("number", side) for side in sides if side))
     check_brackets(text)
     parser = _parser()
     from lark import UnexpectedCharacters, UnexpectedToken

@@ -9,7 +9,7 @@ from .characters import plain_text
 
 _SHORT = re.compile(r"[^\W\d_]_?\d*")
 _WORD = re.compile(r"\w+")
-_SEPARATOR = re.compile(r"[,;&]|\band\b")
+_SEPARATOR = re.compile(r"[,;&∩∧]|\band\b")
 _LONGEST_RUN = 40
 
 
@@ -34,6 +34,9 @@ class Names:
             return cls(nodes)
         words = _WORD.findall(re.sub(r"_\{(\w+)\}", r"_\1", plain_text(key or "none")))
         return cls((word for word in words if word not in ("and", "none", "to")), closed=False)
+
+    def knows(self, text: str) -> bool:
+        return _spelling(text).casefold() in self._by_folding
 
     def one(self, text: str) -> str:
         names = self.listed(text)
@@ -75,17 +78,17 @@ class Names:
         if self.closed or not _WORD.fullmatch(word):
             raise Unreadable(f"There is no {self.noun} '{word}'.")
         if word.isdecimal() or is_short or not self._short:
-            return [self._stem + word if word.isdecimal() else _spelling(word).casefold()]
+            return [self._stem + word if word.isdecimal() else _spelling(word).lower()]
         if re.fullmatch(r"(?:[A-Z]\d*)+|(?:[a-z]\d+)+", _spelling(word)):
             pieces = re.findall(r"\D\d*", _spelling(word))
             return [self._match(piece) or piece.casefold() for piece in pieces]
         raise Unreadable(f"'{word}' is not the name of a {self.noun}.")
 
     def _run(self, word: str) -> list[str] | None:
-        """A word cut into names. A run of digits is cut only where the names are all known."""
+        """A word cut into known names. Digits stand alone only if no name has two of them."""
         if not self._short or len(word) > _LONGEST_RUN:
             return None
-        digits = word.isdecimal() and self.closed and all(len(name) <= 2 for name in self.known)
+        digits = word.isdecimal() and all(len(name) <= 2 for name in self._by_spelling)
         pieces = list(word) if digits else re.findall(r"\D\d*|\d+", word)
         names = [self._match(piece) for piece in pieces]
         return [name for name in names if name] if all(names) else None

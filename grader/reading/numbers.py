@@ -10,11 +10,13 @@ from ..numerals import describe
 from .arithmetic import Value, evaluate
 from .characters import plain_text
 from .literals import read_literal
-from .pieces import split_outside
+from .pieces import split_outside, without_reason
 
 MAX_CHAIN = 8
 
 _BARE = re.compile(r"(-?)(?:(\d{1,40})/([1-9]\d{0,40})|(\d{0,40}\.?\d{1,40}))", re.ASCII)
+_FRAC = re.compile(r"^\\[dt]?frac\{(\d{1,40})\}\{(\d{1,40})\}$")
+_DOT_BETWEEN = re.compile(r"\s*-?([1-9]\d{0,40})·(\d{1,40})\s*%?\s*")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
     rf"(?:\d\d?([-/.])\d\d?\1(?:19|20)?\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?"
@@ -23,6 +25,8 @@ _DATE = re.compile(
 _HEDGE = re.compile(r"\b(?:or|either|between|to|maybe|perhaps)\b|±|\+/-|[<>≤≥?;]")
 _FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
 _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
+
+UNITS = re.compile(r" (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries|bits?|nats?)\.?$")
 
 _Rewrites = list[tuple[re.Pattern[str], str]]
 
@@ -35,10 +39,13 @@ def _compiled(*rules: tuple[str, str]) -> _Rewrites:
 _WORDINGS = _compiled(
     (r"^['\"](.*?)['\"]?$", r"\1"),
     (r",? ?\(?(?:to )?\d (?:s\.? ?f\.?|d\.? ?p\.?|sig[a-z. ]*|decimal[a-z ]*)\)?\.?$", ""),
-    (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|\bis\b|\bequals\b", "="),
+    (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|[-=]>", "="),
+    (r"\b(?:is|are|equals|needs?|gets?|gives?)\b", "="),
+    (r"^# ?", ""),
+    (r"\bminus ", "-"),
     (r"^([^\W\d][^:]*):", r"\1="),
-    (r" ?(?:free )?(?:parameters?|numbers?|entries|entry|bits?|nats?)\.?$", ""),
-    (r"(?<=[\d)}%])\.+(?![\d\\])", ""),
+    (r"(?<=[\d)}%])\.+(?![\d\\(])", ""),
+    (UNITS.pattern, ""),
     (r" ?per ?cent\b", "%"),
     (r"(^|= ?)% ?([\d.,]+)", r"\1\2%"),
     (r"\b(?:out of|over|in)\b", "/"),
@@ -47,11 +54,16 @@ _WORDINGS = _compiled(
 # Other ways to write what the grammar has.
 _SHORTHANDS = _compiled(
     (r"\*\*", "^"),
+    (r"(?<=\d[.,])\((\d+)\)", r"\\overline{\1}"),
+    (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
+    (r"\\binom\{([^{}]*)\}\{2\}", r"((\1)((\1)-1)/2)"),
     (r" ?/ ?", "/"),
+    (r"(?<![\d.,])(\d),(?=\d+(?: ?\* ?10\^|e[-+]?\d))", r"\1."),  # a mantissa has no groups
     (r"\\frac ?([^\s{])", r"\\frac{\1}"),
     (r"(\\frac ?\{[^{}]*\}) ?([^\s{])", r"\1{\2}"),
     (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
 )
+_RECURRING_OR_PRODUCT = re.compile(r"(?<!\d)\d+[.,]\d+\(\d+\)")
 _REPEATING = re.compile(r"(?<![\d.])(\d*)[.,](\d*)\\(?:overline|bar) ?\{(\d+)\}")
 _NUMBER_WORDS = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -64,15 +76,21 @@ _ASIDE = re.compile(r"(.+) \(=? ?([^()]+)\)")
 
 def read_number(typed: str, counting: bool = False) -> Fraction:
     """The value of typed text, or Unreadable. `counting` says that it is meant to be whole."""
-    if bare := _BARE.fullmatch(typed):
+    if bare := _BARE.fullmatch(_FRAC.sub(r"\1/\2", typed) if typed[:1] == "\\" else typed):
         sign, top, bottom, decimal = bare.groups()
         value = read_literal(decimal, counting)[0] if decimal else Fraction(int(top), int(bottom))
         return -value if sign else value
-    text = plain_text(typed).lower()
+    if not counting and (dotted := _DOT_BETWEEN.fullmatch(typed)):
+        raise Unreadable(
+            f"This could mean {dotted[1]}.{dotted[2]} or {dotted[1]} times {dotted[2]}."
+        )
+    text = without_reason(plain_text(typed)).lower()
     if _DATE.fullmatch(text):
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
     text = _rewritten(text, _WORDINGS)
     text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
+    if unclear := _RECURRING_OR_PRODUCT.search(text):
+        raise Unreadable(f"{unclear[0]} could be a recurring decimal or a product.")
     members = _members(in_grammar_terms(text))
     return _settle([value for member in members for value in _values(member, counting)])
 

@@ -44,7 +44,9 @@ def _is_plain_reason(text: str) -> bool:
 def read_choices(typed: str, names: OptionNames) -> frozenset[str]:
     """The labels of all the options that are named, which may be none."""
     spoken = spoken_form(typed)
-    if meant := _options_named(spoken.split(), _spellings(names), joined_by=("and",)):
+    if meant := _options_named(
+        spoken.split(), _spellings(names), joined_by=("and", "both", "only")
+    ):
         return frozenset(meant)
     if spoken in ("all", "all of them", "all of these", "all of the above"):
         return frozenset(names)

@@ -13,18 +13,37 @@ _HEDGE = re.compile(
     re.IGNORECASE,
 )
 _LABEL = re.compile(r"[^\W\d][\w^' -]*(?:[([{].*[)\]}])?")
-_INTRODUCTION = re.compile(r"^[^\W\d][^:=]*?(?::(?!=)| (?:is|are)\b:?)")
-_LINE_BREAK = re.compile(r"\s*[,;]?\s*(?:[\r\n]|\\\\)\s*")
-_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{[a-zA-Z]*matrix\}")
+_INTRODUCTION = re.compile(r"[^\W\d][^:=(\[{]*(?::(?!=)| (?:is|are|as)\b(?!.*:))")
+_REASON = re.compile(
+    r"(?<=\S),? (?:because|since|where|which|after|using|by|from|as) (?=[^\W\d])", re.IGNORECASE
+)
+_SECOND_THOUGHT = re.compile(r"\b(?:or|else|maybe|perhaps|instead|actually)\b|\?", re.IGNORECASE)
+_LIST_MARKER = re.compile(r"(?:[-*•–] |\(?\d+[.)] |[^\W\d]+ ?\d+ ?:) *")
+_LINE_BREAK = re.compile(r"[\r\n]|\\\\")
+_ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:[a-zA-Z]*matrix\}|array\}(?:\{[lcr|]*\})?)")
 
 
-def one_line(typed: str) -> str:
-    """Plain text with balanced brackets, in which ";" stands for each line break."""
+def one_line(typed: str, listed: bool = False) -> str:
+    """Plain text with balanced brackets, in which ";" stands for each line break.
+
+    If the answer may be `listed` down the page, the bullets or numbers of its lines are dropped.
+    """
     check_length(typed)
-    text = plain_text(_LINE_BREAK.sub(";", _ENVIRONMENT.sub(" ", typed).strip()))
+    broken = _LINE_BREAK.split(_ENVIRONMENT.sub(" ", typed))
+    lines = [line for line in (own.strip().rstrip(",;") for own in broken) if line]
+    if listed and len(lines) > 1 and all(map(_LIST_MARKER.match, lines)):
+        lines = [_LIST_MARKER.sub("", line, count=1) for line in lines]
+    text = without_reason(plain_text(";".join(lines)))
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).rstrip(". ") if "..." not in text else text
     check_brackets(text)
     return text
+
+
+def without_reason(text: str) -> str:
+    """The answer in "..., because ...", unless what follows takes it back."""
+    answer, *reason = _REASON.split(text, maxsplit=1)
+    is_introduction = answer.casefold().endswith(("izes", "ises", "factors", "written", "given"))
+    return text if not reason or is_introduction or _SECOND_THOUGHT.search(reason[0]) else answer
 
 
 def check_brackets(text: str) -> None:
@@ -73,15 +92,26 @@ def without_brackets(text: str) -> str:
     return text if inside is None else inside
 
 
+def without_doubled_brackets(text: str) -> str:
+    """One pair where Python prints two, as in frozenset({...})."""
+    inside = unwrapped(text)
+    return inside if inside and text[0] == "(" and unwrapped(inside) is not None else text
+
+
 def is_label(piece: str) -> bool:
     return bool(_LABEL.fullmatch(piece))
 
 
 def without_label(text: str) -> str:
     """The answer in "MB(C) = ...", "blanket: ..." or "The blanket is ..."."""
-    *labels, answer = split_outside(_INTRODUCTION.sub("", text, count=1), "[=≈]") or [""]
+    *labels, answer = split_outside(without_introduction(text), "[=≈]") or [""]
     if not answer:
         raise Unreadable("No answer was given.")
-    if len(labels) > 1 or not all(map(is_label, labels)):
-        raise Unreadable("Give the final answer alone, with at most one label before it.")
+    if not all(label[0].isalpha() and len(split_outside(label, "[,;]")) == 1 for label in labels):
+        raise Unreadable("Give one answer, with nothing but a label before it.")
     return answer
+
+
+def without_introduction(text: str) -> str:
+    introduction = _INTRODUCTION.match(text)
+    return text[introduction.end() :].strip() if introduction else text

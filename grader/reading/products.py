@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..errors import Unreadable
 from .names import Names
-from .pieces import check_definite, one_line, split_outside, without_brackets
+from .pieces import check_definite, one_line, split_outside, without_brackets, without_introduction
 
 _CONDITIONAL = re.compile(r"(?:prob|pr|p)(?:_\w+)? ?[([]([^][()]*)[)\]]", re.IGNORECASE)
 _POTENTIAL = re.compile(
@@ -16,6 +16,7 @@ _OVER_Z = re.compile(
     r"\\frac ?\{?1\}? ?\{?z\}?|\(1 ?/ ?z\)|1 ?/ ?z|z ?\^ ?[({]?-1[)}]?|/ ?z\b", re.IGNORECASE
 )
 _ALL_OVER_Z = re.compile(r"\\frac ?\{(.*)\} ?\{z\}", re.IGNORECASE)
+_BAR = str.maketrans("/", "|", "∅")
 _BETWEEN = re.compile(r"[][(){} *.,;x]*")
 
 
@@ -46,7 +47,9 @@ def read_conditionals(typed: str, names: Names) -> tuple[Conditional, ...]:
     factors = []
     for inside in _CONDITIONAL.findall(text):
         # P(A=a | B=b) names the same table as P(A | B).
-        heads, _, parents = re.sub(r" ?= ?\w+", "", inside).replace(" given ", "|").partition("|")
+        heads, _, parents = (
+            re.sub(r" ?= ?\w+", "", inside).translate(_BAR).replace(" given ", "|").partition("|")
+        )
         if "|" in parents:
             raise Unreadable(f"P({inside}) has two bars; separate the parents with commas.")
         own = [frozenset(names.listed(without_brackets(s.strip()))) for s in (heads, parents)]
@@ -73,12 +76,11 @@ def read_potentials(typed: str, names: Names) -> Potentials:
 
 def _product(typed: str) -> tuple[str, bool]:
     """The right-hand side, and whether it is only said to be proportional."""
-    text = one_line(typed)
+    text = without_introduction(one_line(typed))
     check_definite(text)
-    *labels, product = split_outside(text, "[=∝]") or [""]
-    if len(labels) > 1 or (labels and len(_CONDITIONAL.findall(labels[0])) > 1):
-        raise Unreadable("Give the final product alone, with at most one label before it.")
-    return product, "∝" in text
+    # What comes before the last sign is a label, or working such as the chain rule.
+    *_, product = split_outside(text, "[=∝]") or [""]
+    return product, f"∝{product}" in text.replace("∝ ", "∝")
 
 
 def _check_rest(between: list[str], wanted: str) -> None:

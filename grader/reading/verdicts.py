@@ -7,8 +7,12 @@ from ..errors import Unreadable
 from .characters import plain_text
 
 _DIRECT = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "yeah", "yep", "✓", "✔"), True),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "nope", "✗", "✘"), False),
+    **dict.fromkeys(
+        ("yes", "y", "true", "t", "1", "yeah", "yep", "ja", "oui", "sí", "evet", "✓", "✔"), True
+    ),
+    **dict.fromkeys(
+        ("no", "n", "false", "f", "0", "nope", "nein", "não", "hayir", "✗", "✘"), False
+    ),
 }
 _CLAIMS = {
     **dict.fromkeys(("holds", "hold", "correct", "right", "guaranteed", "guarantee"), True),
@@ -23,10 +27,14 @@ _INDEPENDENCE = {
 DOUBT = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|unsure|either|depends|idea|know|sure|clue)\b|\?|n/a"
 )
-_REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once)\b")
+_REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once|would)\b")
 _NEGATION = re.compile(r"\b(?:not|non|never|cannot)\b|n'?t\b(?<!ent)(?<!ant)")
+_NOT_ALWAYS = re.compile("not (?:in general|necessarily|always)")
+_AFTER_NO = {"it", "they", "the", "this", "there", "not", "no", "yes", *_CLAIMS, *_INDEPENDENCE}
 _NO_PATH = re.compile(r"(?<!\w)no (?:[a-z]+ )?paths?\b")
-LEAD = re.compile(r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? )+")
+LEAD = re.compile(
+    r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? |i (?:choose|pick|think|say) )+"
+)
 
 
 def read_boolean(typed: str, about_independence: bool) -> bool:
@@ -37,9 +45,10 @@ def read_boolean(typed: str, about_independence: bool) -> bool:
     claims = _CLAIMS | _INDEPENDENCE if about_independence else _CLAIMS
     clauses = [c for c in re.split(r"[,.;:!/()]| - |\b(?:or|and|but|so)\b", text) if c.strip()]
     verdicts = set()
+    terse = all(len(clause.split()) == 1 for clause in clauses)
     for position, clause in enumerate(clauses):
         stated, *reason = _REASON.split(clause, maxsplit=1)
-        verdicts |= _verdicts(stated, claims, opening=position == 0 or _all_short(clauses))
+        verdicts |= _verdicts(stated, claims, opening=position == 0 or terse)
         if reason and verdicts:
             break  # a reason may well mention a blocked path on the way to "dependent"
     if len(verdicts) != 1:
@@ -47,10 +56,6 @@ def read_boolean(typed: str, about_independence: bool) -> bool:
             "The answer says both yes and no." if verdicts else "No verdict was found."
         )
     return verdicts.pop()
-
-
-def _all_short(clauses: Sequence[str]) -> bool:
-    return all(len(clause.split()) == 1 for clause in clauses)
 
 
 def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[bool]:
@@ -62,12 +67,23 @@ def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[boo
     if {"path", "paths"} & {*words} and not negated and not {"all", "every", "only"} & {*words}:
         # One blocked path settles nothing.
         claims = {word: verdict for word, verdict in claims.items() if word != "blocked"}
+    if _NOT_ALWAYS.fullmatch(clause.strip()):
+        return {False}
     found = {claims[word] != negated for word in words if word in claims}
     for position, word in enumerate(words):
         if word in ("true", "false"):
             found.add(_DIRECT[word] != negated)
-        elif word in ("yes", "no") and (position == 0 or len(words) <= 2):
+        elif word in ("yes", "no") and _is_an_answer(words, position):
             found.add(_DIRECT[word])
         elif word in _DIRECT and opening and all(other in _DIRECT for other in words):
             found.add(_DIRECT[word])  # within a sentence, T or 1 is a node or a state
     return found
+
+
+def _is_an_answer(words: Sequence[str], position: int) -> bool:
+    """Whether a yes or no stands by itself, unlike the one in "no comment"."""
+    following = words[position + 1 : position + 2]
+    if not following:
+        return len(words) <= 3
+    is_clause = following[0] in _AFTER_NO or len(following[0].rstrip("0123456789")) <= 1
+    return position == 0 and (words[0] == "yes" or is_clause)

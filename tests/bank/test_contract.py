@@ -104,6 +104,7 @@ def test_contract(family, level):
     assert len({(e.statement, tuple(p.prompt for p in e.parts)) for e in exercises}) == 400
     for exercise in exercises:
         check_marking(exercise)
+        check_safety(exercise)
         check_teaching(exercise)
     for text in {text for exercise in exercises for text in texts(exercise)}:
         assert not blemishes(text), text
@@ -122,6 +123,22 @@ def check_marking(exercise):
                 result = exercise.grade(keys | {part.id: typed}).parts[part.id]
                 assert (result.verdict, result.score) == ("incorrect", 0)
                 assert (result.diagnosis, result.feedback) == (mistake.id, mistake.feedback)
+
+
+def check_safety(exercise):
+    """Feedback that may be shown early is never about a key, nor about a choice."""
+    keys = [part.key for part in exercise.parts]
+    for part in exercise.parts:
+        for mistake, value in zip(part.mistakes, part.mistaken_values, strict=True):
+            if value in keys or part.kind in ("boolean", "choice"):
+                assert (
+                    not exercise.grade({part.id: mistake.answer})
+                    .parts[part.id]
+                    .while_open()
+                    .feedback
+                )
+            if mistake.safe:
+                assert not re.search(r"[2-9]|\d[./]\d", mistake.feedback)
 
 
 def check_teaching(exercise):

@@ -2,6 +2,7 @@ import json
 from fractions import Fraction
 
 import pytest
+from fuzzing import KEYS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import DATA
@@ -22,6 +23,14 @@ def test_typed_answers(case):
         case["response"], kind=case["kind"], expected=case["expected"], tolerance=tolerance
     )
     assert result.verdict == case["verdict"]
+
+
+def test_more_typed_answers():
+    """Model-labelled too. Those marked `sent_back` are forms that we ask to have typed again."""
+    lines = (DATA / "more-typed-answers.jsonl").read_text("utf-8").split("\n")
+    for case in map(json.loads, filter(None, lines)):
+        allowed = {case.pop("verdict"), *["invalid"] * case.pop("sent_back", False)}
+        assert pgmquiz.check(**case).verdict in allowed, case
 
 
 @pytest.mark.parametrize(
@@ -45,6 +54,9 @@ def test_typed_answers(case):
         (r"\left(\frac{1}{2}\right)^{2}", "1/4"),
         ("0.4545...", "0.4545"),
         ("0.4545…", "0.4545"),
+        ("0,(3)", "1/3"),
+        ("0·5", "1/2"),
+        ("0·2 + 1·3", "3"),
         ("45,5 %", "0.455"),
         ("45.5 percent", "0.455"),
         ("500/11 %", "5/11"),
@@ -104,6 +116,9 @@ def test_irrational_values_have_fifty_digits():
         ("0.4, 0.5", "cannot be read"),
         ("0.4 0.5", "not one number"),
         ("1 400/4181", "could mean"),
+        ("1·5", "could mean"),
+        ("0.1(6)", "recurring"),
+        ("0.455, because it is, or else 0.545", "one value"),
         ("1/2e", "add brackets"),
         ("11-May", "date"),
         ("5/11/2027", "date"),
@@ -211,17 +226,28 @@ def test_every_printed_form_of_a_key_reads_back_as_correct(key):
         assert pgmquiz.check(form, kind="number", expected=key).verdict == "correct", form
 
 
-PIECES = [*"0123456789+-*/^().,%= {}[]e\\_", "ln", "exp", "sqrt", r"\frac", "½", "²", "log2", "or"]
-
-
 @settings(max_examples=1500)
-@given(
-    st.text(max_size=30) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join),
-    st.sampled_from([("number", "5/11"), ("integer", "7"), ("boolean", "no"), ("choice", "B")]),
-)
-def test_any_text_gets_a_verdict(typed, key):
+@given(st.text(max_size=30), st.sampled_from(list(KEYS.items())))
+def test_any_unicode_gets_a_verdict(typed, key):
     result = pgmquiz.check(typed, kind=key[0], expected=key[1])
     assert result.verdict == "invalid" or result.read_as
+
+
+def test_no_text_is_executed(tmp_path):
+    mark = tmp_path / "ran"
+    for code in (f"open({str(mark)!r}, 'w')", f"1 + len(open({str(mark)!r}, 'w').name)"):
+        for kind, key in KEYS.items():
+            pgmquiz.check(code, kind=kind, expected=key)
+    assert not mark.exists()
+
+
+def test_a_missing_percent_sign_is_queried_on_the_spot():
+    def verdict(typed, **options):
+        return pgmquiz.check(typed, kind="number", expected="5/11", **options).verdict
+
+    assert (verdict("45.5"), verdict("60"), verdict("60", probability=True)) == (
+        *("invalid", "incorrect", "invalid"),
+    )
 
 
 @pytest.mark.parametrize(
