@@ -89,7 +89,8 @@ def _options(texts: tuple[str, ...], used: Sequence[str]) -> tuple[Option, ...]:
     if len(texts) > len(ascii_uppercase) or not all(text.strip() for text in texts):
         raise GraderError("a choice takes up to 26 options, none of them blank")
     if texts:
-        labels = texts if all(len(text) == 1 for text in texts) else ascii_uppercase
+        own_labels = all(len(text) == 1 for text in texts) and {*used} <= {*texts}
+        labels = texts if own_labels else ascii_uppercase
         return tuple(map(Option, labels, texts))
     if used and all(word.isdecimal() for word in used):
         return tuple(Option(str(number), str(number)) for number in range(27))

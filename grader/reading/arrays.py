@@ -84,7 +84,8 @@ def _body(typed: str) -> tuple[str, Fraction, bool]:
     text = re.sub(r"<([^<>]*)>", r"(\1)", one_line(typed))
     check_definite(text.replace("...", ""))
     *before, last = split_outside(text, "[=≈:]") or [""]
-    if before and last[0] in "([{" and len(split_outside(last, "[,; ]")) == 1:
+    introduced = before and (is_label(before[0]) or re.search(r"[(\[]", before[0]))
+    if introduced and last[0] in "([{" and len(split_outside(last, "[,; ]")) == 1:
         text = last  # after a label, or after working
     elif before and is_label(before[0]):
         text = text[len(before[0]) :]

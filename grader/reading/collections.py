@@ -41,6 +41,10 @@ def _answer(typed: str, names: Names) -> str:
     if _NOTHING.fullmatch(text):
         return ""
 
+    if mixed := re.search(r"\b[A-Z]\d* ([a-z]) [A-Z]", text):  # "and" in another language
+        raise Unreadable(f"'{mixed[1]}' could be a word or a node.")
+    text = re.sub(r"^\d+ [a-z]+:|\ba (?=(?:co-?)?(?:parent|child|spouse) \w)", "", text)
+
     def drop(word: re.Match[str]) -> str:
         whole = word[0].startswith("(") == word[0].endswith(")")
         return " " if whole and not names.knows(word[0].strip("():")) else word[0]

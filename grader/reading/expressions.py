@@ -11,7 +11,8 @@ from .arithmetic import evaluate_tree
 from .characters import GREEK
 from .grammar import FIRST_SYMBOL, parse, written
 from .numbers import UNITS, in_grammar_terms
-from .pieces import check_definite, is_label, one_line, split_outside, without_introduction
+from .pieces import check_definite, is_label, one_line, split_outside
+from .remarks import without_introduction
 
 Domain = Literal["count", "positive", "probability", "real"]
 

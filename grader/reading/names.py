@@ -48,10 +48,10 @@ class Names:
         """The names in a list, however it is punctuated, even run together as in ABC."""
         names = []
         for piece in _SEPARATOR.split(text):
-            if whole := self._match(piece.strip(" '\"")):
+            if whole := self._match(_unquoted(piece)):
                 names.append(whole)
             else:
-                names += [name for word in piece.split() for name in self._word(word.strip("'\""))]
+                names += [name for word in piece.split() for name in self._word(_unquoted(word))]
         return names
 
     def sorted(self, names: Iterable[str]) -> list[str]:
@@ -106,3 +106,8 @@ class Names:
 
 def _spelling(text: str) -> str:
     return re.sub(r"[_{} ]", "", text)
+
+
+def _unquoted(text: str) -> str:
+    """Quotes come in pairs, so A' is not A."""
+    return re.sub(r"""^(['"])([^'"]*)\1$""", r"\2", text.strip())

@@ -10,7 +10,8 @@ from ..numerals import describe
 from .arithmetic import Value, evaluate
 from .characters import plain_text
 from .literals import read_literal
-from .pieces import split_outside, without_reason
+from .pieces import split_outside
+from .remarks import without_introduction, without_reason
 
 MAX_CHAIN = 8
 
@@ -22,7 +23,7 @@ _DATE = re.compile(
     rf"(?:\d\d?([-/.])\d\d?\1(?:19|20)?\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?"
     rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+(?:,? \d+)?)(?:[ t]\d\d?:.*)?"
 )
-_HEDGE = re.compile(r"\b(?:or|either|between|to|maybe|perhaps)\b|±|\+/-|[<>≤≥?;]")
+_HEDGE = re.compile(r"\b(?:or|between|to)\b|±|\+/-|[<>≤≥;]")
 _FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
 _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
 
@@ -44,6 +45,8 @@ _WORDINGS = _compiled(
     (r"^# ?", ""),
     (r"\bminus ", "-"),
     (r"^([^\W\d][^:]*):", r"\1="),
+    (r"(?<=\d) ?e(?: ?([-+])|([-+]) )(?=\d)", r"e\1\2"),
+    (r"(\d[.,]\d+)[ .](?=10\^)", r"\1*"),
     (r"(?<=[\d)}%])\.+(?![\d\\(])", ""),
     (UNITS.pattern, ""),
     (r" ?per ?cent\b", "%"),
@@ -63,7 +66,11 @@ _SHORTHANDS = _compiled(
     (r"(\\frac ?\{[^{}]*\}) ?([^\s{])", r"\1{\2}"),
     (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
 )
-_RECURRING_OR_PRODUCT = re.compile(r"(?<!\d)\d+[.,]\d+\(\d+\)")
+_TWO_READINGS = _compiled(
+    (r"(?<!\d)\d+[.,]\d+\(\d+\)", "a recurring decimal or a product"),
+    (r"(?<![\d.,])\d[.,]\d+ ?[* ] ?10-\d+$", "a power of ten that lost its ^, or a subtraction"),
+    (r"(?<!\d)\d+/\d+ \d+/\d+", "a product or two answers"),
+)
 _REPEATING = re.compile(r"(?<![\d.])(\d*)[.,](\d*)\\(?:overline|bar) ?\{(\d+)\}")
 _NUMBER_WORDS = (  # noqa: SIM905
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -87,10 +94,11 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
     text = without_reason(plain_text(typed)).lower()
     if _DATE.fullmatch(text):
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
-    text = _rewritten(text, _WORDINGS)
+    text = _rewritten(without_introduction(text), _WORDINGS)
     text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
-    if unclear := _RECURRING_OR_PRODUCT.search(text):
-        raise Unreadable(f"{unclear[0]} could be a recurring decimal or a product.")
+    for pattern, readings in _TWO_READINGS:
+        if unclear := pattern.search(text):
+            raise Unreadable(f"{unclear[0].strip()} could be {readings}.")
     members = _members(in_grammar_terms(text))
     return _settle([value for member in members for value in _values(member, counting)])
 
@@ -128,7 +136,7 @@ def _members(text: str) -> list[str]:
 
 def _is_label(piece: str) -> bool:
     names = re.search(r"[^\W\d_]", _FUNCTIONS.sub("", piece)) or re.fullmatch(r"e|pi[\w{}]*", piece)
-    return bool(names and _LABEL.fullmatch(piece))
+    return bool(names and _LABEL.fullmatch(piece) and not _HEDGE.search(piece.partition("(")[0]))
 
 
 def _values(member: str, counting: bool) -> list[Value]:
@@ -140,6 +148,8 @@ def _values(member: str, counting: bool) -> list[Value]:
             pair = [evaluate(side, counting) for side in aside.groups()]
             if _agree(*pair):
                 return pair
+        if re.fullmatch(r"[\d.,]+ \([\d.,]+\)", member):
+            raise Unreadable(f"{member} could be a product or a number with a note.")
     return [evaluate(member, counting)]
 
 

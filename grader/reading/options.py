@@ -9,13 +9,13 @@ from .characters import plain_text
 from .collections import read_set
 from .names import Names
 from .pieces import check_definite, one_line, split_outside, without_brackets
-from .verdicts import DOUBT, LEAD
+from .remarks import check_no_retraction, is_plain_reason
+from .verdicts import LEAD
 
 OptionNames = Mapping[str, Sequence[str]]  # each label, and what else that option may be called
 
 _BEFORE_REASON = re.compile(r"[,;:] | - | because | since | as ")
 _PAIR = re.compile(r"(?:(\w+?) ?(?:-+>?|[:=.,]| is | ) ?|(\d+))(\w.*)")
-_SECOND_THOUGHT = re.compile(r"\b(?:or|else|also|too|instead|actually|rather|option)\b")
 
 
 def read_choice(typed: str, names: OptionNames) -> str:
@@ -27,7 +27,7 @@ def read_choice(typed: str, names: OptionNames) -> str:
     known = _spellings(names)
     meant = _options_named(spoken.split(), known)
     stated, *reason = _BEFORE_REASON.split(plain_text(typed).casefold(), maxsplit=1)
-    if not meant and reason and _is_plain_reason(reason[0]) and stated.strip():
+    if not meant and reason and _only_explains(reason[0]) and stated.strip():
         meant = _options_named(spoken_form(stated).split(), known)
     if not meant:
         raise Unreadable("This is not one of the options.")
@@ -36,13 +36,15 @@ def read_choice(typed: str, names: OptionNames) -> str:
     return meant.pop()
 
 
-def _is_plain_reason(text: str) -> bool:
-    is_prose = " " in text.strip() and re.search("[a-z]{3}", text)
-    return bool(is_prose) and not DOUBT.search(text) and not _SECOND_THOUGHT.search(text)
+def _only_explains(text: str) -> bool:
+    check_no_retraction(text)
+    return " " in text.strip() and bool(re.search("[a-z]{3}", text)) and is_plain_reason(text)
 
 
 def read_choices(typed: str, names: OptionNames) -> frozenset[str]:
     """The labels of all the options that are named, which may be none."""
+    if span := re.search(r"(?:^|[, ])(\w ?- ?\w)(?:$|,)", plain_text(typed)):
+        raise Unreadable(f"{span[1]} could be a range or a pair.")
     spoken = spoken_form(typed)
     if meant := _options_named(
         spoken.split(), _spellings(names), joined_by=("and", "both", "only")

@@ -4,20 +4,13 @@ import re
 
 from ..errors import Unreadable
 from .characters import check_length, plain_text
+from .remarks import without_introduction, without_reason
 
 MAX_NESTING = 20
 
 _BRACKET = re.compile(r"[][(){}]")
-_HEDGE = re.compile(
-    r"\b(?:or|either|maybe|perhaps|possibly|probably|not|idea|know|unsure|except|etc)\b|\?|\.\.\.",
-    re.IGNORECASE,
-)
+_HEDGE = re.compile(r"\b(?:or|not|etc)\b|\.\.\.", re.IGNORECASE)
 _LABEL = re.compile(r"[^\W\d][\w^' -]*(?:[([{].*[)\]}])?")
-_INTRODUCTION = re.compile(r"[^\W\d][^:=(\[{]*(?::(?!=)| (?:is|are|as)\b(?!.*:))")
-_REASON = re.compile(
-    r"(?<=\S),? (?:because|since|where|which|after|using|by|from|as) (?=[^\W\d])", re.IGNORECASE
-)
-_SECOND_THOUGHT = re.compile(r"\b(?:or|else|maybe|perhaps|instead|actually)\b|\?", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"(?:[-*•–] |\(?\d+[.)] |[^\W\d]+ ?\d+ ?:) *")
 _LINE_BREAK = re.compile(r"[\r\n]|\\\\")
 _ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:[a-zA-Z]*matrix\}|array\}(?:\{[lcr|]*\})?)")
@@ -37,13 +30,6 @@ def one_line(typed: str, listed: bool = False) -> str:
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).rstrip(". ") if "..." not in text else text
     check_brackets(text)
     return text
-
-
-def without_reason(text: str) -> str:
-    """The answer in "..., because ...", unless what follows takes it back."""
-    answer, *reason = _REASON.split(text, maxsplit=1)
-    is_introduction = answer.casefold().endswith(("izes", "ises", "factors", "written", "given"))
-    return text if not reason or is_introduction or _SECOND_THOUGHT.search(reason[0]) else answer
 
 
 def check_brackets(text: str) -> None:
@@ -110,8 +96,3 @@ def without_label(text: str) -> str:
     if not all(label[0].isalpha() and len(split_outside(label, "[,;]")) == 1 for label in labels):
         raise Unreadable("Give one answer, with nothing but a label before it.")
     return answer
-
-
-def without_introduction(text: str) -> str:
-    introduction = _INTRODUCTION.match(text)
-    return text[introduction.end() :].strip() if introduction else text

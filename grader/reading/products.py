@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..errors import Unreadable
 from .names import Names
-from .pieces import check_definite, one_line, split_outside, without_brackets, without_introduction
+from .pieces import check_definite, one_line, split_outside, without_brackets
+from .remarks import without_introduction
 
 _CONDITIONAL = re.compile(r"(?:prob|pr|p)(?:_\w+)? ?[([]([^][()]*)[)\]]", re.IGNORECASE)
 _POTENTIAL = re.compile(
@@ -16,6 +17,7 @@ _OVER_Z = re.compile(
     r"\\frac ?\{?1\}? ?\{?z\}?|\(1 ?/ ?z\)|1 ?/ ?z|z ?\^ ?[({]?-1[)}]?|/ ?z\b", re.IGNORECASE
 )
 _ALL_OVER_Z = re.compile(r"\\frac ?\{(.*)\} ?\{z\}", re.IGNORECASE)
+_JOINT = re.compile(r"pr? ?\([^()|]*,[^()|]*\)", re.IGNORECASE)
 _BAR = str.maketrans("/", "|", "∅")
 _BETWEEN = re.compile(r"[][(){} *.,;x]*")
 
@@ -48,7 +50,10 @@ def read_conditionals(typed: str, names: Names) -> tuple[Conditional, ...]:
     for inside in _CONDITIONAL.findall(text):
         # P(A=a | B=b) names the same table as P(A | B).
         heads, _, parents = (
-            re.sub(r" ?= ?\w+", "", inside).translate(_BAR).replace(" given ", "|").partition("|")
+            re.sub(r" ?= ?[^\W\d]\w*", "", inside)
+            .translate(_BAR)
+            .replace(" given ", "|")
+            .partition("|")
         )
         if "|" in parents:
             raise Unreadable(f"P({inside}) has two bars; separate the parents with commas.")
@@ -79,7 +84,9 @@ def _product(typed: str) -> tuple[str, bool]:
     text = without_introduction(one_line(typed))
     check_definite(text)
     # What comes before the last sign is a label, or working such as the chain rule.
-    *_, product = split_outside(text, "[=∝]") or [""]
+    *earlier, product = split_outside(text, "[=∝]") or [""]
+    if earlier and _JOINT.fullmatch(product) and not _JOINT.fullmatch(earlier[-1]):
+        product = earlier[-1]  # the label is on the right
     return product, f"∝{product}" in text.replace("∝ ", "∝")
 
 

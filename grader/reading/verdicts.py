@@ -1,10 +1,11 @@
 """Yes or no, in a word or in a sentence."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from ..errors import Unreadable
 from .characters import plain_text
+from .remarks import check_no_retraction
 
 _DIRECT = {
     **dict.fromkeys(
@@ -24,23 +25,25 @@ _INDEPENDENCE = {
     **dict.fromkeys(("dependent", "dependant", "dep", "connected", "dconnected"), False),
     **dict.fromkeys(("open", "active", "unblocked"), False),
 }
-DOUBT = re.compile(
-    r"\b(?:maybe|perhaps|possibly|probably|unsure|either|depends|idea|know|sure|clue)\b|\?|n/a"
-)
+_CONDITION = re.compile(r"\bdepends\b(?! on \w\d*\b)|n/a|(?<!even )\bif\b|\bfalse when|\btrue when")
 _REASON = re.compile(r"\b(?:because|since|as|given|via|through|when|once|would)\b")
 _NEGATION = re.compile(r"\b(?:not|non|never|cannot)\b|n'?t\b(?<!ent)(?<!ant)")
 _NOT_ALWAYS = re.compile("not (?:in general|necessarily|always)")
-_AFTER_NO = {"it", "they", "the", "this", "there", "not", "no", "yes", *_CLAIMS, *_INDEPENDENCE}
+_AFTER_NO = {"it", "they", "the", "this", "there", "not", "no", "yes", "dependent", "false"}
 _NO_PATH = re.compile(r"(?<!\w)no (?:[a-z]+ )?paths?\b")
 LEAD = re.compile(
-    r"^(?:(?:the |my )?(?:answer|option|choice)(?: is)?:? |i (?:choose|pick|think|say) )+"
+    r"^(?:(?:the |my )?(?:correct |right |final )?(?:answer|option|choice)(?: is)?:? "
+    r"|i (?:choose|pick|think|say) )+"
 )
 
 
 def read_boolean(typed: str, about_independence: bool) -> bool:
     """Yes or no. A sentence will do, if it does not disagree with itself."""
     text = LEAD.sub("", plain_text(typed).replace("İ", "i").replace("ı", "i").casefold())
-    if DOUBT.search(text):
+    text = re.sub(r"\btrail", "path", text)
+    check_no_retraction(text)
+    # "It would be true if ..." is a reason. "True if ..." is no answer.
+    if _CONDITION.search(text.partition(" would ")[0]):
         raise Unreadable("Give one definite answer.")
     claims = _CLAIMS | _INDEPENDENCE if about_independence else _CLAIMS
     clauses = [c for c in re.split(r"[,.;:!/()]| - |\b(?:or|and|but|so)\b", text) if c.strip()]
@@ -80,10 +83,10 @@ def _verdicts(clause: str, claims: Mapping[str, bool], opening: bool) -> set[boo
     return found
 
 
-def _is_an_answer(words: Sequence[str], position: int) -> bool:
+def _is_an_answer(words: list[str], position: int) -> bool:
     """Whether a yes or no stands by itself, unlike the one in "no comment"."""
     following = words[position + 1 : position + 2]
-    if not following:
-        return len(words) <= 3
-    is_clause = following[0] in _AFTER_NO or len(following[0].rstrip("0123456789")) <= 1
-    return position == 0 and (words[0] == "yes" or is_clause)
+    if not following or following[0] in ("for", "in"):
+        return True
+    is_node = len(following[0].rstrip("0123456789")) <= 1 and words[2:3] in ([], ["is"])
+    return position == 0 and (words[0] == "yes" or following[0] in _AFTER_NO or is_node)

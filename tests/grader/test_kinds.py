@@ -81,6 +81,13 @@ def cases(*groups):
         ("expression", "4x - 8 + ln(7/3)", "4(x-2) + log(7) - log(3)", "4x - 7.153"),
         ("expression", "(mu1 - mu2)/sigma^2", "(μ₁ − μ₂)/σ²", r"\frac{\mu_1-\mu_2}{\sigma^{2}}"),
         ("expression", "2*exp(4*beta) + 12", "12 + 2e^(4β)", r"2e^{4\beta}+12"),
+        ("expression", "p^k*(1-p)^(n-k)", "(1-p)^(n-k) p^k", "(b) exp(k ln(p)) (1-p)^(n-k)"),
+        ("table", "1, 2, 3; 4, 5, 6", "[[1, 4], [2, 5], [3, 6]]^T", "[2 4 6; 8 10 12]/2"),
+        ("factorization", "P(A)P(B|A)", "P(B|A)P(A) = P(A,B)"),
+        ("set", "{B, C}", "a parent B and a child C", "2 nodes: B, C"),
+        ("number", "0.002315", "2.315 E -3", "2.315e- 3", "2.315 10⁻³", "2,315.10^-3"),
+        ("number", "5/11", "(b) 5/11", "By Bayes' rule, 5/11", "0.455 because 0.25/0.55"),
+        ("boolean", "yes", "No active trails.", "The correct answer is yes"),
         ("expression", "x*p", "px", "exp(ln(p) + ln(x))"),
     ),
 )
@@ -104,7 +111,15 @@ def test_right_answers_however_they_are_typed(kind, key, typed):
         ("set_of_sets", "{{A,B},{B,C}}", "{A,B}, C", "{{A,B},{B,C}"),
         ("arrows", "A->C, B->C", "A-C, B-C", "A<->C", "A, B->C", "A->", "A->A"),
         ("ordering", "A, B, C", "A, B", "A, B, B, C", "A, B, D", "C > B > A"),
-        ("multiple_choice", "A, C", "A or C", "not B"),
+        ("multiple_choice", "A, C", "A or C", "not B", "A-C", "Wrong: A, C"),
+        ("number", "5/11", "0.455 (no wait, 0.545)", "not equal to: 5/11", "0.455 (45.5)"),
+        ("number", "1/4", "1/2 1/2", "2.5 x 10-1"),
+        ("boolean", "yes", "Yes, sorry I mean no", "Yes if C is observed", "Yes for A, no for B"),
+        ("boolean", "no", "no comment", "no v-structure", "No, unless C is observed"),
+        ("choice", "B", "B, no wait, C", "B, but could be C"),
+        ("set", "{A, B}", "MB != {A, B}", "Excluded: A, B", "A, B since they are parents, plus D"),
+        ("factorization", "P(A)P(B|A)", "P(A)P(B|A')", "P(A)P(B|A=0)"),
+        ("vector", "(0.4, 0.6)", "1-p = (0.4, 0.6)", "0.4 (0), 0.6 (1)"),
         ("matching", "1-B, 2-A", "1-B", "1-B, 1-A", "1-B, 2-A or C", "3-B, 2-A", "B, A, C"),
         ("factorization", DIRECTED, "P(A) + P(B)", "P(A)P(B)/P(C)", "P(A)P(B)...", "P()", "1"),
         ("factorization", POTENTIALS, "psi psi / Z", "1/Z 1/Z psi(x1)", "psi(x1) + psi(x2)"),
@@ -237,6 +252,11 @@ def test_any_listed_separator_is_right():
         0,
     ]
     assert mark(asked, "A B C").diagnosis == "too-large"
+
+
+def test_options_that_are_digits():
+    for key, typed in [("C", "2"), ("C", "c"), ("2", "2")]:
+        assert check(typed, kind="choice", expected=key, options=list("1324")).verdict == "correct"
 
 
 def test_a_symbols_range_decides_what_is_equal():

@@ -118,7 +118,7 @@ def test_irrational_values_have_fifty_digits():
         ("1 400/4181", "could mean"),
         ("1·5", "could mean"),
         ("0.1(6)", "recurring"),
-        ("0.455, because it is, or else 0.545", "one value"),
+        ("0.455, because it is, or else 0.545", "one definite"),
         ("1/2e", "add brackets"),
         ("11-May", "date"),
         ("5/11/2027", "date"),
