@@ -5,12 +5,14 @@ import re
 from ..errors import Unreadable
 
 _RETRACTION = re.compile(
-    r"\b(?:maybe|perhaps|possibly|probably|unsure|either|idea|clue|guess(?:ing)?|could|might|wait"
-    r"|sorry|oops|typo|meant|i mean|actually|instead|rather|otherwise|unless|sometimes|except"
-    r"|or not|not equal|not sure|don'?t know|50/50)\b|\?|!=|=/=|<=|≠"
-    # A label that turns what follows it round, as in "Excluded: A, B".
-    r"|\b(?:not|wrong|false|incorrect|excluded?|remove|reversed?(?: order)?):",
+    r"\b(?:maybe|perhaps|possibly|probably|unsure|either|idea|clue|guess(?:ing)?|could|might"
+    r"|no,? wait|sorry|oops|typo|meant|i mean|actually|instead|rather|otherwise|unless|sometimes|except"
+    r"|or not|not equal|not sure|don'?t know|50/50)\b|\?|!=|=/=|<=|≠",
     re.IGNORECASE,
+)
+# A label that turns what follows it round, as in "Excluded: A, B".
+_REVERSING_LABEL = re.compile(
+    r"\b(?:not|wrong|false|incorrect|excluded?|remove|reversed?(?: order)?):", re.IGNORECASE
 )
 _ADDITION = re.compile(r"\b(?:or|else|also|plus|too|as well)\b", re.IGNORECASE)
 _REASON = re.compile(
@@ -37,6 +39,8 @@ def is_plain_reason(text: str) -> bool:
 def without_reason(text: str) -> str:
     """The answer in "..., because ..."."""
     check_no_retraction(text)
+    if label := _REVERSING_LABEL.search(text):
+        raise Unreadable(f"Give what is asked for, without '{label[0]}'.")
     answer, *reason = _REASON.split(text, maxsplit=1)
     if reason and not is_plain_reason(reason[0]):
         raise Unreadable("Give one definite answer, with nothing added to it in the reason.")

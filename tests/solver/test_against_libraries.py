@@ -18,11 +18,13 @@ from pgmquiz import load_model, solve, steps
 from pgmquiz.solver.errors import ImpossibleEvidence, show_event
 from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.cliques import cliques, maximal_cliques
+from pgmquiz.solver.graphs.factorization import factorization
 from pgmquiz.solver.graphs.maps import all_dags
 from pgmquiz.solver.graphs.orders import check_order, find_cycle, topological_orders
 from pgmquiz.solver.graphs.separation import is_separated, moral_separation, separation
 from pgmquiz.solver.graphs.separators import minimal_separators, subsets
 from pgmquiz.solver.graphs.undirected import UndirectedGraph, moral_graph
+from pgmquiz.solver.inference.ordering import heuristic_order, order_cost
 from pgmquiz.solver.inference.sampling import ancestral_sample
 from pgmquiz.solver.learning.gaussian import fit_gaussian
 from pgmquiz.solver.learning.naive_bayes import classify, fit_naive_bayes
@@ -128,6 +130,25 @@ def test_minimal_and_smallest_separators_by_their_definitions(seed, directed):
             found = minimal_separators(graph, left, right)
             assert sets(found.minimal) == {z for z in good if not any(own < z for own in good)}
             assert sets(found.smallest) == {z for z in good if len(z) == min(map(len, good))}
+
+
+@pytest.mark.parametrize("heuristic", ["min-degree", "min-fill"])
+@pytest.mark.parametrize("seed", range(20))
+def test_each_step_of_a_greedy_order_is_a_best_one(seed, heuristic):
+    dag = random_dag(Random(seed), 12, density=0.25)
+    graph, scopes = nx.moral_graph(theirs(dag)), factorization(dag).scopes
+    order = heuristic_order(scopes, dag.nodes[:2], heuristic)
+    assert sorted(order) == sorted(dag.nodes[2:])
+
+    def score(node):
+        missing = sum(not graph.has_edge(*pair) for pair in combinations(graph[node], 2))
+        return missing if heuristic == "min-fill" else graph.degree[node]
+
+    for index, step in enumerate(order_cost(scopes, dict.fromkeys(dag.nodes, 2), order).steps):
+        assert score(step.node) == min(map(score, order[index:]))
+        assert step.product_size == 2 ** (graph.degree[step.node] + 1)
+        graph.add_edges_from(combinations(list(graph[step.node]), 2))
+        graph.remove_node(step.node)
 
 
 def published(name, folder):
