@@ -6,8 +6,8 @@ from ..errors import Unreadable
 
 _RETRACTION = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|unsure|either|idea|clue|guess(?:ing)?|could|might"
-    r"|no,? wait|sorry|oops|typo|meant|i mean|actually|instead|rather|otherwise|unless|sometimes|except"
-    r"|or not|not equal|not sure|don'?t know|50/50)\b|\?|!=|=/=|<=|≠",
+    r"|no,? wait|sorry|oops|typo|meant|i mean|actually|instead|rather|otherwise|unless"
+    r"|sometimes|except|or not|not equal|not sure|don'?t know|50/50)\b|\?|!=|=/=|<=|≠",
     re.IGNORECASE,
 )
 # A label that turns what follows it round, as in "Excluded: A, B".
