@@ -79,14 +79,14 @@ def question(node, evidence):
     return node, evidence, f"P({node} | {', '.join(map('='.join, evidence.items()))})"
 
 
-def fresh_networks(rng):
+def fresh_networks(rng, places):
     """Build a new five-node network from floats, and ask it one posterior given two nodes."""
-    cases = []
+    cases, unit = [], 10**places
     for _ in range(1000):
         nodes = list("ABCDE")
         parents = {n: rng.sample(nodes[:i], min(i, rng.randint(1, 2))) for i, n in enumerate(nodes)}
-        ones = {n: [rng.randint(1, 99) for _ in range(2 ** len(parents[n]))] for n in nodes}
-        rows = {n: [[(100 - k) / 100, k / 100] for k in own] for n, own in ones.items()}
+        ones = {n: [rng.randrange(1, unit) for _ in range(2 ** len(parents[n]))] for n in nodes}
+        rows = {n: [[(unit - k) / unit, k / unit] for k in own] for n, own in ones.items()}
         asked, *seen = rng.sample(nodes, 3)
         givens = (dict.fromkeys(nodes, ("0", "1")), parents, rows)
         cases.append((givens, question(asked, {node: rng.choice("01") for node in seen})))
@@ -96,7 +96,7 @@ def fresh_networks(rng):
         "pyAgrum VE": lambda c: ask_pyagrum(gum.VariableElimination(pyagrum_model(*c[0])), c[1]),
         "pyAgrum lazy": lambda c: ask_pyagrum(gum.LazyPropagation(pyagrum_model(*c[0])), c[1]),
     }
-    report("build and query, 5 nodes", race(rivals, cases, agree))
+    report(f"build and query, {places} decimal places", race(rivals, cases, agree))
 
 
 def published_network(name, rng):
@@ -157,7 +157,8 @@ def main():
     seed = sys.argv[1] if len(sys.argv) > 1 else str(random.getrandbits(32))
     rng = random.Random(seed)
     print(f"Seed {seed}. {machine()}. Our median time, then each rival's as a multiple of it.")
-    fresh_networks(rng)
+    for places in (2, 6):
+        fresh_networks(rng, places)
     ratios = [published_network(name, rng) for name in NETWORKS]
     means = [f"{name} {geometric_mean(r[name] for r in ratios):5.1f}x" for name in ratios[0]]
     print(f"{'geometric mean of the seven':<49}" + "   ".join(means))

@@ -34,7 +34,7 @@ def exact(value: Numeric) -> Fraction:
 
 @lru_cache(maxsize=4096, typed=True)
 def _written_ratio(value: Numeric) -> tuple[int, int]:
-    if isinstance(value, int | Fraction) and not isinstance(value, bool):
+    if type(value) is int or type(value) is Fraction:
         return value.as_integer_ratio()
     text = str(value)
     try:

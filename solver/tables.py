@@ -16,8 +16,8 @@ from pgmquiz.solver.graphs.directed import Dag
 Rows = Sequence[Sequence[Numeric]]
 _States = Mapping[str, Sequence[str]]
 
-# A longer denominator is worth reducing table by table, as it slows every later product.
-_SHORT_DENOMINATOR = 1_000
+# With more entries than this, reducing each table's denominator is repaid by shorter products.
+_FEW_ENTRIES = 100
 
 
 def conditional_tables(
@@ -59,7 +59,7 @@ def conditional_tables(
             if negative or after_row != total:
                 table = _rescaled(table, states, notices)
                 break
-        tables[scope[-1]] = table.in_lowest_terms() if denominator > _SHORT_DENOMINATOR else table
+        tables[scope[-1]] = table.in_lowest_terms() if len(written) > _FEW_ENTRIES else table
     return tables
 
 

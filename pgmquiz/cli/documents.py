@@ -110,6 +110,6 @@ def export(manifest: Path, **document: Any) -> None:
       pgmquiz export set.json -o sheet.tex
     """
     output = document["output"]
-    if output and output.exists() and output.samefile(manifest):
+    if output and output.resolve() in (manifest.resolve(), (manifest / "manifest.json").resolve()):
         raise click.ClickException(f"{output} is the manifest itself; choose another name")
     _deliver(lambda: pgmquiz.load(manifest), **document)

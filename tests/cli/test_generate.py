@@ -35,6 +35,8 @@ def test_export_gives_what_generate_gives(cli):
 def test_export_will_not_overwrite_its_manifest(cli):
     cli("generate", "undirected", "-o", "set.json")
     assert_fails(cli("export", "set.json", "--format", "md", "-o", "set.json"), "manifest itself")
+    Path("set.json").rename("manifest.json")
+    assert_fails(cli("export", ".", "--format", "md", "-o", "manifest.json"), "manifest itself")
 
 
 @pytest.mark.parametrize(

@@ -80,6 +80,8 @@ def test_a_title_stays_text_in_markdown():
 def test_figures_are_mermaid_on_a_stream_and_svg_beside_a_file(tmp_path):
     manifest = sample("medium")
     assert pgmquiz.render(manifest).count("```mermaid") == 20
+    # Mermaid takes "#000;" for a character reference, and then fails to draw the graph.
+    assert not re.search(r"#\w+;", pgmquiz.render(manifest))
     pgmquiz.export(manifest, tmp_path / "my sheet (1).md")
     links = re.findall(r"!\[(.+)\]\((\S+)\)", (tmp_path / "my sheet (1).md").read_text("utf-8"))
     assert len(links) == len(list(tmp_path.glob("*.svg"))) == 20
