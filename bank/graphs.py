@@ -4,14 +4,10 @@ from collections.abc import Hashable, Iterable
 from itertools import combinations
 
 from pgmquiz.bank.rng import Rng
-from pgmquiz.solver.graphs.directed import Dag, Nodes, reachable
+from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered, reachable
 
 # No I, which reads as 1, and no P, which reads as a probability.
 _LETTERS = "ABCDEFGHJKLM"
-
-
-def numbered(count: int) -> Nodes:
-    return tuple(f"x{number}" for number in range(1, count + 1))
 
 
 def node_names(rng: Rng, count: int) -> Nodes:

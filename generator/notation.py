@@ -126,22 +126,22 @@ def roughly(value: Rational) -> str:
     return f"${exact}$" if (exact := exact_decimal(value, 3)) else f"about ${rounded(value)}$"
 
 
+def _is_readable(value: Rational) -> bool:
+    return max(abs(value.numerator), value.denominator) < _READABLE
+
+
 def shown(value: Rational) -> str:
     """The exact value, or "≈" and six figures where that would be too long to read."""
-    if max(abs(value.numerator), value.denominator) < _READABLE:
-        return number(value)
-    return rf"\approx {rounded(value, 6)}"
+    return number(value) if _is_readable(value) else rf"\approx {rounded(value, 6)}"
 
 
 def equals(value: Rational) -> str:
-    text = shown(value)
-    return text if text.startswith(r"\approx") else f"= {text}"
+    return f"= {number(value)}" if _is_readable(value) else shown(value)
 
 
 def amount(value: Rational) -> str:
     """The same, for prose."""
-    text = shown(value)
-    return f"about ${rounded(value, 6)}$" if text.startswith(r"\approx") else f"${text}$"
+    return f"${number(value)}$" if _is_readable(value) else f"about ${rounded(value, 6)}$"
 
 
 def times(values: Iterable[Rational | str]) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, Template
 
 from pgmquiz.generator import notation
-from pgmquiz.generator.escaping import markdown_text, symbol
+from pgmquiz.generator.escaping import symbol
 from pgmquiz.generator.jinja import environment
 from pgmquiz.generator.phrases import listed
 from pgmquiz.solver.graphs.separation import marriages
@@ -23,7 +23,7 @@ def prose_environment() -> Environment:
     jinja = environment()
     filters = (
         *(symbol, notation.symbols, notation.node_set, notation.state, notation.event),
-        *(notation.route, notation.fraction, notation.frac, notation.number, notation.rounded),
+        *(notation.route, notation.fraction, notation.frac, notation.number),
         *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
         *(notation.shown, notation.amount, math, nodes, abridged),
     )
@@ -31,7 +31,7 @@ def prose_environment() -> Environment:
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
         *(explain, show, row, header, marriages),
     )
-    jinja.filters.update({helper.__name__: helper for helper in filters}, text=markdown_text)
+    jinja.filters.update({helper.__name__: helper for helper in filters})
     jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
     jinja.tests["network"] = lambda model: isinstance(model, BayesNet)
     return jinja

@@ -103,7 +103,7 @@ def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgeme
         # Carrying a named mistake through earns its half, and is still worth naming.
         both = named and named._replace(feedback=f"{_FOLLOWS_WRONG.feedback} {named.feedback}")
         return _Judgement(
-            "incorrect", max(_HALF_CREDIT, part.credit(value)), both or _FOLLOWS_WRONG
+            "incorrect", max(followed.score, part.credit(value)), both or followed.why
         )
     if named:
         return _Judgement("incorrect", part.credit(value), named)

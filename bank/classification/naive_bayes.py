@@ -11,12 +11,12 @@ from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.formulas import largest
-from pgmquiz.bank.graphs import numbered
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.parts import Choice, Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
 from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.inference.elimination import distribution, probability
 from pgmquiz.solver.inference.odds import posterior_odds
 from pgmquiz.solver.learning.counting import Fit

@@ -9,11 +9,11 @@ from typing import Any
 from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import Positions, graph_figure
-from pgmquiz.bank.graphs import numbered
 from pgmquiz.bank.parts import Ask, Choice, Count, Exact, Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import Factor
+from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.inference.elimination import eliminate, partition_function, probability
 from pgmquiz.solver.inference.enumeration import weight_table
 from pgmquiz.solver.models import BINARY, Event, RandomField

@@ -8,6 +8,7 @@ import unicodedata
 from functools import lru_cache
 
 from ..errors import Unreadable
+from .rules import compiled, rewritten
 
 MAX_LENGTH = 500
 
@@ -68,19 +69,16 @@ _STYLED = re.compile(
 
 # What comes along when a value is copied from Markdown, Python or R.
 _PASTED_SIGNS = re.compile(r"^[*\[]|[a-zA-Z2-6][.(]|\dL")
-_PASTED = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"^\*\*(.+)\*\*$", r"\1"),
-        (r"^\[1\] (?=[-\d'\"])", ""),
-        (r", ?dtype=[^()]*", ""),
-        (r"\b(?:np|numpy|math|torch|sympy)\.", ""),
-        (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
-        (r"\b(?:float|int)\d*(?=\()|\b(?:array|tensor|list|frozenset|set|\w*View)(?=\([^)])", ""),
-        (r"^c(?=\([-\d.]+,)|\bc(?=\(['\"])", ""),
-        (r"^(\d+)L$", r"\1"),
-    ]
-]
+_PASTED = compiled(
+    (r"^\*\* ?(.*?[^ ]| ) ?\*\*$", r"\1"),
+    (r"^\[1\] (?=[-\d'\"])", ""),
+    (r", ?dtype=[^()]*", ""),
+    (r"\b(?:np|numpy|math|torch|sympy)\.", ""),
+    (r"\b(?:Fraction|Rational)\((-?\d+), ?(\d+)\)", r"(\1/\2)"),
+    (r"\b(?:float|int)\d*(?=\()|\b(?:array|tensor|list|frozenset|set|\w*View)(?=\([^)])", ""),
+    (r"^c(?=\([-\d.]+,)|\bc(?=\(['\"])", ""),
+    (r"^(\d+)L$", r"\1"),
+)
 
 
 def check_length(typed: str) -> None:
@@ -96,8 +94,7 @@ def plain_text(typed: str) -> str:
         text = _without_latex(text)
     text = " ".join(text.split())
     if _PASTED_SIGNS.search(text):
-        for pattern, replacement in _PASTED:
-            text = pattern.sub(replacement, text).strip()
+        text = rewritten(text, _PASTED).strip()
     if not text:
         raise Unreadable("No answer was given.")
     return text

@@ -12,6 +12,7 @@ from .characters import plain_text
 from .literals import read_literal
 from .pieces import split_outside
 from .remarks import without_introduction, without_reason
+from .rules import compiled, rewritten
 
 MAX_CHAIN = 8
 
@@ -29,15 +30,8 @@ _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[
 
 UNITS = re.compile(r" (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries|bits?|nats?)\.?$")
 
-_Rewrites = list[tuple[re.Pattern[str], str]]
-
-
-def _compiled(*rules: tuple[str, str]) -> _Rewrites:
-    return [(re.compile(pattern), replacement) for pattern, replacement in rules]
-
-
 # What people write around a number.
-_WORDINGS = _compiled(
+_WORDINGS = compiled(
     (r"^['\"](.*?)['\"]?$", r"\1"),
     (r",? ?\(?(?:to )?\d (?:s\.? ?f\.?|d\.? ?p\.?|sig[a-z. ]*|decimal[a-z ]*)\)?\.?$", ""),
     (r"\b(?:about|approx(?:imately|\.)?|roughly|around|ca\.)|~=?|≈|==|[-=]>", "="),
@@ -55,7 +49,7 @@ _WORDINGS = _compiled(
     (r"(?<=[\d)]) ?x ?(?=[\d(])", "*"),
 )
 # Other ways to write what the grammar has.
-_SHORTHANDS = _compiled(
+_SHORTHANDS = compiled(
     (r"\*\*", "^"),
     (r"(?<=\d[.,])\((\d+)\)", r"\\overline{\1}"),
     (r"\{([^{}]*)\\over(?![a-z])([^{}]*)\}", r"\\frac{\1}{\2}"),
@@ -66,7 +60,7 @@ _SHORTHANDS = _compiled(
     (r"(\\frac ?\{[^{}]*\}) ?([^\s{])", r"\1{\2}"),
     (r"(?<![\w.,^/])(\d+) ?\\frac\{(\d+)\}\{(\d+)\}", r"(\1+\2/\3)"),
 )
-_TWO_READINGS = _compiled(
+_TWO_READINGS = compiled(
     (r"(?<!\d)\d+[.,]\d+\(\d+\)", "a recurring decimal or a product"),
     (r"(?<![\d.,])\d[.,]\d+ ?[* ] ?10-\d+$", "a power of ten that lost its ^, or a subtraction"),
     (r"(?<!\d)\d+/\d+ \d+/\d+", "a product or two answers"),
@@ -94,7 +88,7 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
     text = without_reason(plain_text(typed)).lower()
     if _DATE.fullmatch(text):
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
-    text = _rewritten(without_introduction(text), _WORDINGS)
+    text = rewritten(without_introduction(text), _WORDINGS)
     text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
     for pattern, readings in _TWO_READINGS:
         if unclear := pattern.search(text):
@@ -104,14 +98,7 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
 
 
 def in_grammar_terms(text: str) -> str:
-    return _REPEATING.sub(_repeating_decimal, _rewritten(text, _SHORTHANDS))
-
-
-def _rewritten(text: str, rules: _Rewrites) -> str:
-    for pattern, replacement in rules:
-        if pattern.search(text):  # much quicker than a substitution that finds nothing
-            text = pattern.sub(replacement, text)
-    return text
+    return _REPEATING.sub(_repeating_decimal, rewritten(text, _SHORTHANDS))
 
 
 def _repeating_decimal(match: re.Match[str]) -> str:

@@ -59,6 +59,10 @@ class Dag:
         return Dag({node: own for node, own in self.parents.items() if node in kept})
 
 
+def numbered(count: int, prefix: str = "x") -> Nodes:
+    return tuple(f"{prefix}{number}" for number in range(1, count + 1))
+
+
 def parents_from_edges(edges: Iterable[Edge], nodes: Iterable[str] = ()) -> dict[str, list[str]]:
     parents: dict[str, list[str]] = {node: [] for node in nodes}
     for parent, child in dict.fromkeys(edges):

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import combinations, pairwise
 
 from pgmquiz.solver.errors import ModelError
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, numbered
 
 
 class UndirectedGraph:
@@ -49,7 +49,7 @@ class UndirectedGraph:
 
 def grid_graph(height: int, width: int) -> UndirectedGraph:
     """Nodes x1, x2, ... row by row, each joined to its four neighbours, with no wrapping round."""
-    nodes = [f"x{number}" for number in range(1, height * width + 1)]
+    nodes = numbered(height * width)
     across = [pair for index, pair in enumerate(pairwise(nodes), start=1) if index % width]
     return UndirectedGraph([*across, *zip(nodes, nodes[width:], strict=False)], nodes)
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from pgmquiz.solver.errors import QueryError
 from pgmquiz.solver.exact import Numeric
 from pgmquiz.solver.factor import Factor, multiply
-from pgmquiz.solver.graphs.directed import Dag, Nodes
+from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
 from pgmquiz.solver.inference.enumeration import no_weight
 from pgmquiz.solver.inference.most_probable import MostProbable, most_probable
 from pgmquiz.solver.models import BayesNet, Event
@@ -44,7 +44,7 @@ def hmm_graph(length: int) -> Dag:
 
 def hmm_sharing(length: int) -> list[Nodes]:
     """The nodes that share the transition table, and those that share the emission table."""
-    groups = [_numbered("Z", length)[1:], _numbered("X", length)]
+    groups = [numbered(length, "Z")[1:], numbered(length, "X")]
     return [group for group in groups if group]
 
 
@@ -99,18 +99,14 @@ def forward_backward(hmm: Hmm, readings: Sequence[str]) -> ForwardBackward:
 def best_path(hmm: Hmm, readings: Sequence[str]) -> MostProbable:
     """Viterbi's algorithm, which is maximising the states out from first to last."""
     net, given = _observed(hmm, readings)
-    return most_probable(net, given, order=_numbered("Z", len(readings)))
+    return most_probable(net, given, order=numbered(len(readings), "Z"))
 
 
 def _observed(hmm: Hmm, readings: Sequence[str]) -> tuple[BayesNet, Event]:
-    given = dict(zip(_numbered("X", len(readings)), readings, strict=True))
+    given = dict(zip(numbered(len(readings), "X"), readings, strict=True))
     return hmm.unrolled(len(readings)), given
 
 
 def _slice(net: BayesNet, given: Event, time: int) -> list[Factor]:
     reading = f"X{time}"
     return [net.tables[f"Z{time}"], net.tables[reading].fix(net.indexes({reading: given[reading]}))]
-
-
-def _numbered(letter: str, length: int) -> Nodes:
-    return tuple(f"{letter}{time}" for time in range(1, length + 1))

@@ -12,6 +12,7 @@ from functools import cached_property
 
 from pgmquiz.solver.errors import ModelError, QueryError, TooLarge
 from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.graphs.directed import Nodes, numbered
 from pgmquiz.solver.inference.enumeration import WeightTable, no_weight, weight_table
 from pgmquiz.solver.learning.counting import Fit, check_rows, fit_weighted
 from pgmquiz.solver.learning.likelihood import Likelihood, distinct, likelihood
@@ -104,10 +105,10 @@ def coin_rows(heads: Sequence[int], flips: int) -> list[Event]:
     return [dict(zip(_flip_names(flips), "1" * n + "0" * (flips - n), strict=True)) for n in heads]
 
 
-def _flip_names(flips: int) -> list[str]:
+def _flip_names(flips: int) -> Nodes:
     if flips < 1:
         raise ModelError("a draw needs at least one flip")
-    return [f"flip{number}" for number in range(1, flips + 1)]
+    return numbered(flips, "flip")
 
 
 def _expect(net: BayesNet, row: Event, count: int) -> Expectation:
