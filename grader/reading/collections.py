@@ -36,7 +36,7 @@ _DESCRIPTION = re.compile(
 
 def _answer(typed: str, names: Names) -> str:
     """The text proper, which is blank for an answer that says "none"."""
-    text = one_line(typed, listed=True)
+    text = one_line(typed, listed=True, is_name=names.knows)
     check_definite(text)
     if _NOTHING.fullmatch(text):
         return ""

@@ -4,7 +4,7 @@ import re
 
 from ..errors import Unreadable
 from .characters import check_length, plain_text
-from .remarks import without_introduction, without_reason
+from .remarks import IsName, without_introduction, without_reason
 
 MAX_NESTING = 20
 
@@ -16,7 +16,7 @@ _LINE_BREAK = re.compile(r"[\r\n]|\\\\")
 _ENVIRONMENT = re.compile(r"\\(?:begin|end)\{(?:[a-zA-Z]*matrix\}|array\}(?:\{[lcr|]*\})?)")
 
 
-def one_line(typed: str, listed: bool = False) -> str:
+def one_line(typed: str, listed: bool = False, is_name: IsName | None = None) -> str:
     """Plain text with balanced brackets, in which ";" stands for each line break.
 
     If the answer may be `listed` down the page, the bullets or numbers of its lines are dropped.
@@ -26,7 +26,7 @@ def one_line(typed: str, listed: bool = False) -> str:
     lines = [line for line in (own.strip().rstrip(",;") for own in broken) if line]
     if listed and len(lines) > 1 and all(map(_LIST_MARKER.match, lines)):
         lines = [_LIST_MARKER.sub("", line, count=1) for line in lines]
-    text = without_reason(plain_text(";".join(lines)))
+    text = without_reason(plain_text(";".join(lines)), is_name)
     text = re.sub(r"_\{(\w+)\}", r"_\1", text).rstrip(". ") if "..." not in text else text
     check_brackets(text)
     return text

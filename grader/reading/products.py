@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..errors import Unreadable
 from .names import Names
 from .pieces import check_definite, one_line, split_outside, without_brackets
-from .remarks import without_introduction
+from .remarks import IsName, without_introduction
 
 _CONDITIONAL = re.compile(r"(?:prob|pr|p)(?:_\w+)? ?[([]([^][()]*)[)\]]", re.IGNORECASE)
 _POTENTIAL = re.compile(
@@ -33,18 +33,18 @@ class Potentials(NamedTuple):
 
 
 def is_directed(key: str) -> bool:
-    return bool(_CONDITIONAL.match(without_brackets(_product(key)[0])))
+    return bool(_CONDITIONAL.match(without_brackets(_product(key, str.isalpha)[0])))
 
 
 def names_in(key: str) -> str:
     """The part of a key that names nodes."""
-    text = _OVER_Z.sub(" ", _product(key)[0])
+    text = _OVER_Z.sub(" ", _product(key, str.isalpha)[0])
     return " ".join(re.findall(r"[([]([^][()]*)[)\]]", text))
 
 
 def read_conditionals(typed: str, names: Names) -> tuple[Conditional, ...]:
     """The factors, sorted. One that is written twice is there twice."""
-    text, _ = _product(typed)
+    text, _ = _product(typed, names.knows)
     _check_rest(_CONDITIONAL.split(text)[::2], "a factor such as P(U | V)")
     factors = []
     for inside in _CONDITIONAL.findall(text):
@@ -65,7 +65,7 @@ def read_conditionals(typed: str, names: Names) -> tuple[Conditional, ...]:
 
 
 def read_potentials(typed: str, names: Names) -> Potentials:
-    text, proportional = _product(typed)
+    text, proportional = _product(typed, names.knows)
     text, divisions = _OVER_Z.subn(" ", _ALL_OVER_Z.sub(r"\1/Z", text))
     if divisions > 1:
         raise Unreadable("The product is divided by Z more than once.")
@@ -79,9 +79,9 @@ def read_potentials(typed: str, names: Names) -> Potentials:
     return Potentials(frozenset(scopes), proportional or divisions == 1)
 
 
-def _product(typed: str) -> tuple[str, bool]:
+def _product(typed: str, is_name: IsName) -> tuple[str, bool]:
     """The right-hand side, and whether it is only said to be proportional."""
-    text = without_introduction(one_line(typed))
+    text = without_introduction(one_line(typed, is_name=is_name))
     check_definite(text)
     # What comes before the last sign is a label, or working such as the chain rule.
     *earlier, product = split_outside(text, "[=∝]") or [""]

@@ -1,8 +1,11 @@
 """The words around an answer. They may be passed over only if they leave it standing."""
 
 import re
+from collections.abc import Callable
 
 from ..errors import Unreadable
+
+IsName = Callable[[str], bool]
 
 _RETRACTION = re.compile(
     r"\b(?:maybe|perhaps|possibly|probably|unsure|either|idea|clue|guess(?:ing)?|could|might"
@@ -26,9 +29,11 @@ _INTRODUCTION = re.compile(
 _UNFINISHED = ("izes", "ises", "factors", "written", "given")  # as in "factorizes as ..."
 
 
-def check_no_retraction(text: str) -> None:
-    if found := _RETRACTION.search(text):
-        raise Unreadable(f"Give one definite answer, without '{found[0]}'.")
+def check_no_retraction(text: str, is_name: IsName | None = None) -> None:
+    """A word that names one of the question's nodes, such as "either", is no hedge."""
+    for found in _RETRACTION.findall(text):
+        if not (is_name and is_name(found)):
+            raise Unreadable(f"Give one definite answer, without '{found}'.")
 
 
 def is_plain_reason(text: str) -> bool:
@@ -36,9 +41,9 @@ def is_plain_reason(text: str) -> bool:
     return not _ADDITION.search(text)
 
 
-def without_reason(text: str) -> str:
+def without_reason(text: str, is_name: IsName | None = None) -> str:
     """The answer in "..., because ..."."""
-    check_no_retraction(text)
+    check_no_retraction(text, is_name)
     if label := _REVERSING_LABEL.search(text):
         raise Unreadable(f"Give what is asked for, without '{label[0]}'.")
     answer, *reason = _REASON.split(text, maxsplit=1)

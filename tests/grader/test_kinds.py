@@ -150,6 +150,26 @@ def test_a_node_that_is_not_in_the_graph(kind):
     assert "There is no node 'Q'" in result.feedback
 
 
+@pytest.mark.parametrize(
+    ("kind", "key"),
+    [
+        ("set", "{either, tub}"),
+        ("set_of_sets", "{either, tub}, {either, xray}"),
+        ("arrows", "tub->either, either->xray"),
+        ("ordering", "tub, either, xray"),
+        ("factorization", "P(tub) P(either | tub)"),
+    ],
+)
+@pytest.mark.parametrize("nodes", [(), ("tub", "either", "xray")])
+def test_a_node_may_be_named_like_a_hedge(kind, key, nodes):
+    def verdict(typed):
+        return check(typed, kind=kind, expected=key, nodes=nodes).verdict
+
+    assert (verdict(key.title()), verdict(f"{key}, maybe")) == ("correct", "invalid")
+    hedged = check("either tub", kind="set", expected="{tub}")
+    assert "without 'either'" in hedged.feedback
+
+
 def test_names_that_differ_only_in_case_must_be_typed_exactly():
     nodes = ["a", "A", "x1", "X_1", "b"]
     assert check("A, B", kind="set", expected="{A, b}", nodes=nodes).verdict == "correct"
