@@ -52,9 +52,14 @@ class Problem:
 
 @dataclass(frozen=True)
 class Family(Generic[SceneT]):
-    """Raise `revision` whenever a seed would give a different problem than before."""
+    """Raise `revision` whenever a seed would give a different problem than before.
+
+    A family that asks only about a small structure `counts_relabellings`: its problems' identities
+    include the names and the story.
+    """
 
     draw: Callable[[Rng, Level], SceneT]
     pose: Callable[[SceneT], Problem]
     recompute: Callable[[SceneT], Mapping[str, object]]
     revision: int = 1
+    counts_relabellings: bool = False

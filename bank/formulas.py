@@ -1,13 +1,12 @@
 """Follow-through formulas, written with operators: `joint / evidence`, where both are parts."""
 
-from collections.abc import Mapping
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 from typing import TypeAlias
 
+from pgmquiz.bank.reals import Real, real_text
 from pgmquiz.grader.formula import Formula, Operation
-from pgmquiz.grader.numerals import fraction_text
 
-Operand: TypeAlias = "Term | Fraction | int"
+Operand: TypeAlias = "Term | Real"
 
 
 class Term:
@@ -15,6 +14,10 @@ class Term:
 
     def formula(self) -> Formula:
         raise NotImplementedError
+
+    def entry(self, index: int) -> "Term":
+        """One entry of a vector, or one row of a table."""
+        return _Applied("entry", self, index)
 
     def __add__(self, other: Operand) -> "Term":
         return _Applied("sum", self, other)
@@ -28,6 +31,9 @@ class Term:
     def __rsub__(self, other: Operand) -> "Term":
         return _Applied("difference", other, self)
 
+    def __neg__(self) -> "Term":
+        return _Applied("difference", 0, self)
+
     def __mul__(self, other: Operand) -> "Term":
         return _Applied("product", self, other)
 
@@ -39,6 +45,9 @@ class Term:
 
     def __rtruediv__(self, other: Operand) -> "Term":
         return _Applied("quotient", other, self)
+
+    def __pow__(self, times: int) -> "Term":
+        return _Applied("product", 1, *[self] * times)
 
 
 class _Applied(Term):
@@ -53,7 +62,20 @@ class _Applied(Term):
 def _stored(operand: "Operand | str") -> Formula | str:
     if isinstance(operand, Term):
         return operand.formula()
-    return operand if isinstance(operand, str) else fraction_text(operand)
+    return operand if isinstance(operand, str) else real_text(operand)
+
+
+def exp(operand: Operand) -> Term:
+    return _Applied("exp", operand)
+
+
+def ln(operand: Operand) -> Term:
+    return _Applied("ln", operand)
+
+
+def vector_of(entries: Sequence[Operand]) -> Term:
+    """A vector, or from vectors a table."""
+    return _Applied("list", *entries)
 
 
 def largest(terms: Mapping[str, Operand]) -> Term:

@@ -4,6 +4,7 @@ import json
 import secrets
 import warnings
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 from hashlib import blake2b
 from typing import Any
 
@@ -108,7 +109,7 @@ def _first_new(
 def _freeze(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercise:
     second = entry.load().recompute(scene)
     for part in problem.parts:
-        if second[part.id] != part.value:
+        if not part.agrees(second[part.id]):
             raise KeyMismatch(
                 f"{entry.id}, part '{part.id}': one algorithm gives {part.value} and the other "
                 f"{second[part.id]}"
@@ -116,6 +117,13 @@ def _freeze(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercis
     exercise = word(entry, level, scene, problem)
     keys = {part.id: part.key for part in exercise.parts}
     for stored in exercise.parts:
-        if stored.follows and stored.follows.evaluate(keys) != stored.key:
+        if stored.follows and not _is_same(stored.follows.evaluate(keys), stored.key):
             raise KeyMismatch(f"{entry.id}, part '{stored.id}': the key does not fit its formula")
     return exercise
+
+
+def _is_same(one: Any, other: Any) -> bool:
+    """Equal, but for the last of the 50 digits to which irrational values are held."""
+    if isinstance(one, tuple):
+        return len(one) == len(other) and all(map(_is_same, one, other))
+    return bool(one == other or (isinstance(one, Fraction) and abs(one - other) * 10**35 < 1))

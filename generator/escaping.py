@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from pgmquiz.grader.reading.characters import GREEK
+
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
 _LATEX = str.maketrans(
     {
@@ -31,7 +33,10 @@ _MATH_SIGNS = {
     ">": "{>}",
     "`": "'",
 }
-_SUBSCRIPTED = re.compile(r"([A-Za-z])(?:_?([0-9]+))?")
+_GREEK = GREEK | {"Sigma": "Σ"}
+_SUBSCRIPTED = re.compile(
+    rf"([A-Za-z]|{'|'.join(_GREEK)})(?:_?([0-9]+)|_([A-Za-z](?:[a-z]|[-+]1)?))?"
+)
 
 
 def markdown_text(text: str) -> str:
@@ -49,18 +54,29 @@ def math_text(text: str) -> str:
 
 
 def split_subscript(name: str) -> tuple[str, str] | None:
-    """The letter and the subscript of a name such as A, x1 or x_1. None for any other name."""
+    """The letter and the subscript of a name such as A, x1, mu_k or z_t-1. None for any other."""
     match = _SUBSCRIPTED.fullmatch(name)
-    return (match[1], match[2] or "") if match else None
+    return (match[1], match[2] or match[3] or "") if match else None
 
 
 @lru_cache(maxsize=4096)
 def symbol(node: str) -> str:
-    """A for A, x_1 for x1, and upright text for a longer name."""
+    """A for A, x_1 for x1, a Greek letter for its name, and upright text for a longer name."""
     if (parts := split_subscript(node)) is None:
         return math_text(node)
     letter, subscript = parts
+    letter = letter if len(letter) == 1 else "\\" + letter
     return letter + lowered(subscript) if subscript else letter
+
+
+def unicode_letter(letter: str) -> str:
+    return _GREEK.get(letter, letter)
+
+
+def plain_symbol(node: str) -> str:
+    """A name for running text without maths, as in the description of a figure."""
+    parts = split_subscript(node)
+    return unicode_letter(parts[0]) + node[len(parts[0]) :] if parts else node
 
 
 def lowered(text: str) -> str:

@@ -6,9 +6,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from pgmquiz.bank.reals import Real, as_fraction
 from pgmquiz.generator.escaping import lowered, math_text, split_subscript, symbol
 from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text, rounded_text
+from pgmquiz.grader.tolerance import FIGURES
+from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.factor import Factor
+from pgmquiz.solver.graphs.factorization import Factorization
 from pgmquiz.solver.graphs.separation import Path
 from pgmquiz.solver.models import BayesNet, Event, Model
 
@@ -30,6 +34,17 @@ def node_set(nodes: Sequence[str]) -> str:
     return symbol(nodes[0]) if len(nodes) == 1 else rf"\{{{symbols(nodes)}\}}"
 
 
+def braces(nodes: Sequence[str]) -> str:
+    """A set, however few nodes it has."""
+    return rf"\{{{symbols(nodes)}\}}" if nodes else r"\varnothing"
+
+
+def links(edges: Iterable[Sequence[str]], directed: bool = True) -> str:
+    """Arrows, or undirected edges, with commas between them."""
+    link = r" \to " if directed else " - "
+    return ", ".join(link.join(map(symbol, edge)) for edge in edges)
+
+
 def event(of: Event | Sequence[str]) -> str:
     """A=1, B=0 for an event; A, B for nodes whose states are left open."""
     if not isinstance(of, Mapping):
@@ -47,6 +62,13 @@ def p(query: Event | Sequence[str], given: Event | Sequence[str] = ()) -> str:
 def independence(left: Sequence[str], right: Sequence[str], given: Sequence[str] = ()) -> str:
     claim = rf"{node_set(left)} \perp {node_set(right)}"
     return rf"{claim} \mid {node_set(given)}" if given else claim
+
+
+def product(of: Factorization) -> str:
+    """The right-hand side of a factorization."""
+    if of.directed:
+        return r"\,".join(p(scope[-1:], scope[:-1]) for scope in of.scopes)
+    return r"\frac{1}{Z}" + "".join(rf"\,\psi({symbols(scope)})" for scope in of.scopes)
 
 
 def route(path: Path) -> str:
@@ -113,6 +135,16 @@ def rounded(value: Rational, figures: int = 3) -> str:
     return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
 
 
+def approx(value: Real, figures: int = FIGURES + 1) -> str:
+    """Any number rounded, by default to the figures that a student should keep while working."""
+    return rounded(as_fraction(value), figures)
+
+
+def closed(value: ClosedForm) -> str:
+    """A closed form, or a formula in symbols."""
+    return str(symbolic().latex(value, ln_notation=True))
+
+
 def decimal(value: Rational) -> str:
     """What follows a fraction: "= 0.375" if that is exact, "≈ 0.455" if not, or nothing."""
     if value.denominator == 1:
@@ -121,9 +153,11 @@ def decimal(value: Rational) -> str:
     return f" = {exact}" if exact else rf" \approx {rounded(value)}"
 
 
-def roughly(value: Rational) -> str:
+def roughly(value: Real) -> str:
     """For prose: "$0.2$" if that is exact, and otherwise "about $0.545$"."""
-    return f"${exact}$" if (exact := exact_decimal(value, 3)) else f"about ${rounded(value)}$"
+    value = as_fraction(value)
+    exact = fraction_text(value) if value.denominator == 1 else exact_decimal(value, 3)
+    return f"${exact}$" if exact else f"about ${rounded(value)}$"
 
 
 def _is_readable(value: Rational) -> bool:
@@ -150,6 +184,11 @@ def times(values: Iterable[Rational | str]) -> str:
 
 def plus(values: Iterable[Rational | str]) -> str:
     return " + ".join(v if isinstance(v, str) else number(v) for v in values).replace("+ -", "- ")
+
+
+def signed(value: Rational) -> str:
+    """+1 or -1.5, for spins and votes."""
+    return f"+{number(value)}" if value > 0 else number(value)
 
 
 def _bracketed(text: str) -> str:

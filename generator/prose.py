@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, Template
 
 from pgmquiz.generator import notation
-from pgmquiz.generator.escaping import symbol
+from pgmquiz.generator.escaping import plain_symbol, symbol
 from pgmquiz.generator.jinja import environment
 from pgmquiz.generator.phrases import listed
 from pgmquiz.solver.graphs.separation import marriages
@@ -25,7 +25,9 @@ def prose_environment() -> Environment:
         *(symbol, notation.symbols, notation.node_set, notation.state, notation.event),
         *(notation.route, notation.fraction, notation.frac, notation.number),
         *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
-        *(notation.shown, notation.amount, math, nodes, abridged),
+        *(notation.shown, notation.amount, math, nodes, abridged, plain_symbol),
+        *(notation.braces, notation.links, notation.product, notation.approx, notation.closed),
+        notation.signed,
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),

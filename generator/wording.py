@@ -1,5 +1,6 @@
 """Wording an accepted problem with its family's template, as a stored exercise."""
 
+from collections.abc import Hashable
 from hashlib import blake2b
 from typing import Any
 
@@ -8,10 +9,11 @@ from jinja2.runtime import Context
 
 from pgmquiz.bank.catalogue import Entry
 from pgmquiz.bank.family import Problem
-from pgmquiz.bank.formulas import Term
-from pgmquiz.bank.parts import Ask, Choice, Exact, Probability, YesNo
-from pgmquiz.generator import notation
+from pgmquiz.bank.parts import Ask, Choice, Count, YesNo
+from pgmquiz.bank.parts.choices import WithOptions
+from pgmquiz.bank.parts.numbers import Numeric
 from pgmquiz.generator.escaping import markdown_text
+from pgmquiz.generator.keys import printed_key
 from pgmquiz.generator.prose import prose_environment, show, tidy
 from pgmquiz.grader.exercise import Exercise, Level, part_letter
 from pgmquiz.grader.kinds import AnyPart
@@ -47,7 +49,8 @@ class _Page:
         self.template = prose_environment().get_template(f"{entry.path}.md.j2")
         self.problem = problem
         self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
-        self.keys = {ask.value for ask in problem.parts}
+        self.keys = {own for ask in problem.parts for own in _contents(ask, ask.value)}
+        self.printed = {ask.id: printed_key(ask) for ask in problem.parts}
         self.shown_figures: dict[str, Any] = {}
         self.facts = {
             **self.template.environment.globals,
@@ -59,7 +62,12 @@ class _Page:
         }
         self.context = self._context()
         self.part_contexts = {
-            ask.id: self._context(**ask.facts, part=ask, answer=_answer(ask, bold=True))
+            ask.id: self._context(
+                **ask.facts,
+                part=ask,
+                answer=self.printed[ask.id].bold,
+                equals_answer=self.printed[ask.id].with_sign,
+            )
             for ask in problem.parts
         }
 
@@ -72,14 +80,15 @@ class _Page:
             return otherwise
         return tidy("".join(self.template.blocks[name](context or self.context)))
 
-    def figure(self, name: str) -> str:
-        self.shown_figures[name] = figure = self.problem.figures[name]
+    def figure(self, name: str, caption: str = "") -> str:
+        figure = msgspec.structs.replace(self.problem.figures[name], caption=caption)
+        self.shown_figures[name] = figure
         return f"![{markdown_text(show('figure', figure=figure))}](figure:{name})"
 
     def part(self, ask: Ask[Any]) -> AnyPart:
         name, context = ask.block or ask.id, self.part_contexts[ask.id]
         fields: dict[str, Any] = {}
-        if isinstance(ask, Choice):
+        if isinstance(ask, WithOptions):
             contexts = [self._context(**ask.facts, option=option) for option in ask.options]
             fields["option_texts"] = [self.block(f"option_{name}", own) for own in contexts]
         return ask.stored(
@@ -87,29 +96,36 @@ class _Page:
             prompt=self.block(f"ask_{name}", context),
             points=ask.points,
             answer=ask.typed(ask.value),
+            also=tuple(map(ask.typed, ask.also)),
             mistakes=tuple(
                 Mistake(
                     mistake.id,
                     ask.typed(wrong),
                     self.block(f"mistake_{mistake.id}", context, otherwise=mistake.feedback),
                     # Naming a wrong answer that is another part's key would give that key away.
-                    safe=mistake.safe and wrong not in self.keys,
+                    safe=mistake.safe
+                    and not isinstance(ask, YesNo | Choice)
+                    and self.keys.isdisjoint(_contents(ask, wrong)),
                 )
                 for mistake, wrong in ask.diagnosable().items()
             ),
-            follows=ask.follows.formula() if isinstance(ask.follows, Term) else None,
+            follows=ask.followed(),
             **fields,
         )
 
     def notice(self) -> str:
         """The precision that is wanted, from the rule that marks each part."""
-        asks = self.problem.parts
-        exact = [self.letters[ask.id] for ask in asks if isinstance(ask, Exact)]
-        rounded = any(isinstance(ask, Probability) for ask in asks)
+        asks = [ask for ask in self.problem.parts if isinstance(ask, Numeric)]
+        rounded = [ask for ask in asks if not ask.exact]
+        # A whole number cannot be rounded by accident.
+        exact = [self.letters[a.id] for a in asks if a.exact and not isinstance(a, Count)]
         return tidy(show("notice", exact=exact, rounded=rounded, figures=FIGURES))
 
     def results(self) -> str:
-        answers = [(self.letters[ask.id], _answer(ask)) for ask in self.problem.parts]
+        answers = [
+            (self.letters[a.id], self.printed[a.id].in_prose, a.has_other_keys)
+            for a in self.problem.parts
+        ]
         return tidy(show("results", answers=answers))
 
     def solution(self) -> str:
@@ -121,10 +137,6 @@ class _Page:
         return show("solution", steps=steps, **sections)
 
 
-def _answer(ask: Ask[Any], bold: bool = False) -> str:
-    """The key as it is printed: LaTeX for a number, and Markdown for a word."""
-    typed = ask.typed(ask.value)
-    if isinstance(ask, YesNo | Choice):
-        return f"**{typed}**" if bold else typed
-    rest = notation.decimal(ask.value) if "/" in typed else ""
-    return rf"\mathbf{{{typed}}}{rest}" if bold else f"${typed}{rest}$"
+def _contents(ask: Ask[Any], value: Any) -> list[Hashable]:
+    """An answer in a form that can be compared across parts. A vector counts entry by entry."""
+    return list(ask.normal(value)) if isinstance(ask, Numeric) else [ask.normal(value)]

@@ -6,12 +6,16 @@ from functools import lru_cache
 from math import prod
 from typing import Any, Literal, Union
 
+from .errors import Unreadable
+from .reading.arithmetic import evaluate_tree
 from .reading.numbers import read_number
 from .stored import Stored
 
 Operation = Literal[
-    "part", "sum", "difference", "product", "quotient", "argmax", "lookup", "list", "entry"
-]
+    "part", "sum", "difference", "product", "quotient", "exp", "ln",
+    "argmax", "lookup", "list", "entry",
+]  # fmt: skip
+_OPERANDS = {"part": 1, "exp": 1, "ln": 1, "difference": 2, "quotient": 2, "entry": 2}
 
 
 class Formula(Stored, frozen=True):
@@ -26,8 +30,7 @@ class Formula(Stored, frozen=True):
     args: tuple[Union["Formula", str], ...]
 
     def __post_init__(self) -> None:
-        exactly = {"part": 1, "difference": 2, "quotient": 2, "entry": 2}.get(self.op)
-        if not self.args or exactly not in (None, len(self.args)):
+        if not self.args or _OPERANDS.get(self.op) not in (None, len(self.args)):
             raise ValueError(f"'{self.op}' has the wrong number of operands")
 
     def inputs(self) -> Iterator[str]:
@@ -55,6 +58,8 @@ class Formula(Stored, frozen=True):
                 return prod(values)
             case "quotient":
                 return values[0] / values[1]
+            case "exp" | "ln":
+                return _function(self.op, values[0])
             case "list":
                 return tuple(values)
             case "entry":
@@ -64,6 +69,14 @@ class Formula(Stored, frozen=True):
         if values.count(max(values)) > 1:
             raise ArithmeticError("no operand is the largest")
         return values.index(max(values))
+
+
+@lru_cache(maxsize=4096)
+def _function(name: str, value: Fraction) -> Fraction:
+    try:
+        return evaluate_tree(("call", name, ("symbol", "x")), symbols={"x": Fraction(value)}).number
+    except Unreadable as cause:
+        raise ArithmeticError(cause) from None
 
 
 @lru_cache(maxsize=4096)

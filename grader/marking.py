@@ -29,6 +29,7 @@ class _Judgement(NamedTuple):
     why: Diagnosis | None = None
 
 
+_UNANSWERED = _Answered(None, None, accepted=False, explained=False)
 _ROUNDED_EARLY = Diagnosis(
     "rounded-early",
     "Right method, but rounded too early. Keep fractions or four figures to the end.",
@@ -94,7 +95,8 @@ def mark_parts(parts: Sequence[Part], responses: Mapping[str, str]) -> dict[str,
 def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgement:
     if part.accepts(value):
         return _Judgement("correct", 1.0)
-    inputs = {name: earlier[name] for name in part.follows.inputs()} if part.follows else {}
+    names = part.follows.inputs() if part.follows else ()
+    inputs = {name: earlier.get(name, _UNANSWERED) for name in names}
     named = _named_mistake(part, value)
     followed = _follow_through(part, value, inputs)
     if followed and followed.verdict == "correct":
@@ -110,7 +112,8 @@ def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgeme
     if cause := part.out_of_range(value):
         return _Judgement("invalid", why=cause)
     why = part.diagnose(value)
-    if not why and part.is_rounded_early(value, {name: own.key for name, own in inputs.items()}):
+    keys = {name: own.key for name, own in inputs.items()}
+    if not why and None not in keys.values() and part.is_rounded_early(value, keys):
         return _Judgement("incorrect", _HALF_CREDIT, _ROUNDED_EARLY)
     return _Judgement("incorrect", part.credit(value), why)
 

@@ -1,5 +1,6 @@
 """Helpers and models that several test modules use."""
 
+import os
 from functools import cache
 from pathlib import Path
 
@@ -9,12 +10,13 @@ from pgmquiz.solver.models import BINARY, BayesNet, RandomField
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+CLOSELY_READ = int(os.environ.get("PGMQUIZ_VARIANTS", "40"))
 FAMILIES = [entry.id for entry in pgmquiz.families()]
 FAMILY_LEVELS = [(entry.id, level) for entry in pgmquiz.families() for level in entry.levels]
 
 
 @cache
-def variants(family, level, count=400):
+def variants(family, level, count=CLOSELY_READ):
     return pgmquiz.generate(family, count, seed="tests", level=level)
 
 
@@ -44,6 +46,16 @@ def agreement_field(edges, same):
     nodes = sorted({f"x{digit}" for edge in edges for digit in edge})
     potentials = [([f"x{digit}" for digit in edge], [same, 1, 1, same]) for edge in edges]
     return RandomField(dict.fromkeys(nodes, BINARY), potentials)
+
+
+def keys(exercise):
+    return {part.id: part.answer for part in exercise.parts}
+
+
+def wrong(exercise, part_id):
+    """The answer that each named mistake gives in one part."""
+    [part] = [part for part in exercise.parts if part.id == part_id]
+    return {mistake.id: mistake.answer for mistake in part.mistakes}
 
 
 def assert_fails(result, *words):

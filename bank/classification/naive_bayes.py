@@ -7,11 +7,16 @@ from itertools import permutations
 from math import prod
 from typing import Any
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.formulas import largest
 from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.classification import (
+    DIVIDE_BY_N,
+    SKIP_ABSENT,
+    SKIP_SHARES,
+    THETA_FOR_ABSENT,
+)
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.parts import Choice, Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
@@ -102,20 +107,20 @@ def _wrong_scores(fit: Fit, scored: Classification) -> dict[NamedMistake, dict[s
         rows = [(fit.row(n, {CLASS: label}), bit) for n, bit in scored.features.items()]
         diluted = [(Fraction(row.counts["1"], everyone), bit) for row, bit in rows]
         factors = {
-            mistakes.SKIP_ABSENT: [row.estimate(bit) for row, bit in rows if bit == "1"],
-            mistakes.THETA_FOR_ABSENT: [row.estimate("1") for row, _ in rows],
-            mistakes.DIVIDE_BY_N: [rate if bit == "1" else 1 - rate for rate, bit in diluted],
+            SKIP_ABSENT: [row.estimate(bit) for row, bit in rows if bit == "1"],
+            THETA_FOR_ABSENT: [row.estimate("1") for row, _ in rows],
+            DIVIDE_BY_N: [rate if bit == "1" else 1 - rate for rate, bit in diluted],
         }
         for mistake, own in factors.items():
             wrong.setdefault(mistake, {})[label] = prod(own, start=score.share)
-        wrong.setdefault(mistakes.SKIP_SHARES, {})[label] = score.value / score.share
+        wrong.setdefault(SKIP_SHARES, {})[label] = score.value / score.share
     return wrong
 
 
 def _estimates(scene: Scene, fit: Fit) -> tuple[Probability, Probability]:
     shares, row = fit.row(CLASS), fit.row(scene.asked_feature, {CLASS: scene.asked_class})
     share = Probability("share", shares.estimate(scene.asked_class), facts={"counted": shares})
-    diluted = {mistakes.DIVIDE_BY_N: Fraction(row.counts["1"], shares.seen)}
+    diluted = {DIVIDE_BY_N: Fraction(row.counts["1"], shares.seen)}
     return share, Probability("rate", row.estimate("1"), mistakes=diluted, facts={"counted": row})
 
 
@@ -154,7 +159,7 @@ def pose(scene: Scene) -> Problem:
         "posterior",
         scored.posterior(asked),
         points=2,
-        mistakes=normalised | {mistakes.SKIP_NORMALISING: scored.scores[asked].value},
+        mistakes=normalised | {SKIP_NORMALISING: scored.scores[asked].value},
         follows=scores[asked] / sum(scores.values()),
     )
     decision = Choice(
@@ -162,13 +167,13 @@ def pose(scene: Scene) -> Problem:
         scored.best[0],
         options=scene.labels,
         aliases={label: _class_names(scene, label) for label in scene.labels},
-        follows=largest(scores),
+        highest=scores,
     )
     second, first = sorted(map(scored.posterior, scene.labels))[-2:]
     return Problem(
         [share, rate, *scores.values(), posterior, decision],
         identity=(_counts(fit), scene.new_case),
-        facts=_facts(scene, fit, scored, wrong[mistakes.SKIP_SHARES]),
+        facts=_facts(scene, fit, scored, wrong[SKIP_SHARES]),
         figures={"graph": graph_figure(fit.graph, observed=scene.features)},
         aims={
             "the decision must be clear": first - second >= Fraction(1, 20),

@@ -4,11 +4,19 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.formulas import Operand
 from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.enumeration import (
+    DROP_PRIOR,
+    REPORT_AS_EFFECT,
+    REVERSE_CONDITIONAL,
+    SKIP_NORMALISING,
+    SUM_OVER_EVIDENCE,
+    UNWEIGHTED_AVERAGE,
+)
+from pgmquiz.bank.mistakes.independence import IGNORE_DESCENDANTS, OBSERVED_COLLIDER_BLOCKS
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
@@ -93,7 +101,7 @@ def pose(scene: Scene) -> Problem:
         "evidence",
         table.total,
         decimal=True,
-        slips={mistakes.DROP_PRIOR: _without_absent_causes(table)},
+        slips={DROP_PRIOR: _without_absent_causes(table)},
         follows=sum(weights),
     )
     parts["evidence"] = evidence
@@ -131,7 +139,7 @@ def _first_steps(scene: Scene, small: BayesNet) -> dict[str, Probability]:
             "prior",
             small.entry(story.cause.node, questions["prior"][0]),
             decimal=True,
-            slips={mistakes.UNWEIGHTED_AVERAGE: sum(ones, Fraction(0)) / len(ones)},
+            slips={UNWEIGHTED_AVERAGE: sum(ones, Fraction(0)) / len(ones)},
         )
     if "relay" in questions:
         seen, causes = questions["relay"]
@@ -140,7 +148,7 @@ def _first_steps(scene: Scene, small: BayesNet) -> dict[str, Probability]:
             "relay",
             small.entry(scene.seen, {**seen, **causes}),
             decimal=True,
-            slips={mistakes.REPORT_AS_EFFECT: direct},
+            slips={REPORT_AS_EFFECT: direct},
         )
     return parts
 
@@ -175,18 +183,16 @@ def _posterior(
     query, given = _questions(scene)[name]
     share = table.share(query, given)
     prior = table.factors[0].values[1]
-    tested = {mistakes.SKIP_NORMALISING: share.joint}
-    slips: dict[NamedMistake, Fraction] = {mistakes.SUM_OVER_EVIDENCE: prior}
+    tested = {SKIP_NORMALISING: share.joint}
+    slips: dict[NamedMistake, Fraction] = {SUM_OVER_EVIDENCE: prior}
     if name == "before":
-        slips[mistakes.REVERSE_CONDITIONAL] = share.joint / prior
+        slips[REVERSE_CONDITIONAL] = share.joint / prior
     else:
-        blind = (
-            mistakes.IGNORE_DESCENDANTS if scene.sees_sign else mistakes.OBSERVED_COLLIDER_BLOCKS
-        )
+        blind = IGNORE_DESCENDANTS if scene.sees_sign else OBSERVED_COLLIDER_BLOCKS
         tested[blind] = table.share(query).value
     if scene.sees_sign:
         as_effect = {scene.story.effect.node if n == scene.seen else n: s for n, s in given.items()}
-        slips[mistakes.REPORT_AS_EFFECT] = enumerate_posterior(scene.net, query, as_effect).value
+        slips[REPORT_AS_EFFECT] = enumerate_posterior(scene.net, query, as_effect).value
 
     def weight_of(event: Event) -> Any:
         return sum(w for w, row in zip(weights, table.rows, strict=True) if row.agrees(event))

@@ -4,11 +4,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from math import prod
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag, structure
 from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.directed import (
+    COUNT_ALL_CELLS,
+    COUNT_PARENTS,
+    MULTIPLY_FREE_COUNTS,
+    ONE_PER_ROW,
+    TABLE_PER_EDGE,
+)
 from pgmquiz.bank.parts import Count
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
@@ -17,10 +23,10 @@ from pgmquiz.solver.graphs.parameters import TableSize, count_parameters
 from pgmquiz.solver.models import Variables
 
 _MISCOUNTS: Mapping[NamedMistake, Callable[[TableSize], int]] = {
-    mistakes.COUNT_ALL_CELLS: lambda table: table.cells,
-    mistakes.COUNT_PARENTS: lambda table: max(len(table.parents), 1) * table.free_per_row,
-    mistakes.TABLE_PER_EDGE: lambda table: max(sum(table.parent_states), 1) * table.free_per_row,
-    mistakes.ONE_PER_ROW: lambda table: table.rows,
+    COUNT_ALL_CELLS: lambda table: table.cells,
+    COUNT_PARENTS: lambda table: max(len(table.parents), 1) * table.free_per_row,
+    TABLE_PER_EDGE: lambda table: max(sum(table.parent_states), 1) * table.free_per_row,
+    ONE_PER_ROW: lambda table: table.rows,
 }
 
 
@@ -84,8 +90,8 @@ def pose(scene: Scene) -> Problem:
     full = Count(
         "full",
         count.full_table,
-        mistakes={mistakes.COUNT_ALL_CELLS: count.worlds},
-        slips={mistakes.MULTIPLY_FREE_COUNTS: reduced} if reduced > 1 else {},
+        mistakes={COUNT_ALL_CELLS: count.worlds},
+        slips={MULTIPLY_FREE_COUNTS: reduced} if reduced > 1 else {},
     )
     parts = [*tables, total, full]
     if scene.new_arrow:

@@ -5,11 +5,19 @@ from dataclasses import dataclass
 from itertools import cycle
 from typing import NamedTuple
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag, structure
 from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.independence import (
+    ANY_PATH_CONNECTS,
+    FIRST_BLOCKED_PATH,
+    FOLLOW_ARROWS_ONLY,
+    IGNORE_DESCENDANTS,
+    NO_ARROW_INDEPENDENT,
+    OBSERVED_COLLIDER_BLOCKS,
+    UNOBSERVED_COLLIDER_OPEN,
+)
 from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
@@ -38,13 +46,11 @@ class _Shape(NamedTuple):
     traps_when_dependent: tuple[NamedMistake, ...]
 
 
-_TRAPS_WHEN_INDEPENDENT = (mistakes.UNOBSERVED_COLLIDER_OPEN, mistakes.ANY_PATH_CONNECTS)
-_COLLIDER, _DESCENDANT = mistakes.OBSERVED_COLLIDER_BLOCKS, mistakes.IGNORE_DESCENDANTS
-_SECOND_PATH, _FORK = mistakes.FIRST_BLOCKED_PATH, mistakes.FOLLOW_ARROWS_ONLY
+_TRAPS_WHEN_INDEPENDENT = (UNOBSERVED_COLLIDER_OPEN, ANY_PATH_CONNECTS)
+_COLLIDER, _DESCENDANT = OBSERVED_COLLIDER_BLOCKS, IGNORE_DESCENDANTS
+_SECOND_PATH, _FORK = FIRST_BLOCKED_PATH, FOLLOW_ARROWS_ONLY
 _SHAPES = {
-    "easy": _Shape(
-        5, 4, (0, 1, 1), (1, 1, 1, 1), (_COLLIDER, _FORK, mistakes.NO_ARROW_INDEPENDENT)
-    ),
+    "easy": _Shape(5, 4, (0, 1, 1), (1, 1, 1, 1), (_COLLIDER, _FORK, NO_ARROW_INDEPENDENT)),
     "medium": _Shape(6, 6, (0, 1, 1, 2, 2), (1, 1, 1, 1), (_COLLIDER, _SECOND_PATH, _DESCENDANT)),
     "hard": _Shape(7, 8, (1, 2, 2, 3), (1, 1, 2, 2), (*[_DESCENDANT] * 4, _COLLIDER, _SECOND_PATH)),
 }
@@ -136,7 +142,7 @@ def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistak
     spared = {junction.node for junction in opened}
     for path in paths:
         valves = [j.node for j in path.junctions if j.shape != "collider" and j.node not in spared]
-        must_block = path.is_open or wanted == mistakes.ANY_PATH_CONNECTS
+        must_block = path.is_open or wanted == ANY_PATH_CONNECTS
         if must_block and valves and given.isdisjoint(valves):
             given.add(rng.pick(valves))
     return given

@@ -2,8 +2,16 @@
 
 from collections.abc import Callable, Iterable, Mapping
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.independence import (
+    ANY_PATH_CONNECTS,
+    FIRST_BLOCKED_PATH,
+    FOLLOW_ARROWS_ONLY,
+    IGNORE_DESCENDANTS,
+    NO_ARROW_INDEPENDENT,
+    OBSERVED_COLLIDER_BLOCKS,
+    UNOBSERVED_COLLIDER_OPEN,
+)
 from pgmquiz.solver.graphs.separation import Junction, Path, Separation
 
 
@@ -17,21 +25,15 @@ def _is_directed(path: Path) -> bool:
 
 # The subtlest first: a verdict is put down to the first misreading that reverses it.
 _VERDICTS: Mapping[NamedMistake, Callable[[tuple[Path, ...]], bool]] = {
-    mistakes.IGNORE_DESCENDANTS: lambda paths: _all_blocked(
+    IGNORE_DESCENDANTS: lambda paths: _all_blocked(
         paths, lambda j: j.observed != (j.shape == "collider")
     ),
-    mistakes.OBSERVED_COLLIDER_BLOCKS: lambda paths: _all_blocked(
-        paths, lambda j: j.observed or j.blocks
-    ),
-    mistakes.UNOBSERVED_COLLIDER_OPEN: lambda paths: _all_blocked(
-        paths, lambda j: j.observed and j.blocks
-    ),
-    mistakes.FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
-    mistakes.FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(
-        filter(_is_directed, paths), lambda j: j.blocks
-    ),
-    mistakes.NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),
-    mistakes.ANY_PATH_CONNECTS: lambda paths: not paths,
+    OBSERVED_COLLIDER_BLOCKS: lambda paths: _all_blocked(paths, lambda j: j.observed or j.blocks),
+    UNOBSERVED_COLLIDER_OPEN: lambda paths: _all_blocked(paths, lambda j: j.observed and j.blocks),
+    FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
+    FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(filter(_is_directed, paths), lambda j: j.blocks),
+    NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),
+    ANY_PATH_CONNECTS: lambda paths: not paths,
 }
 
 BY_SUBTLETY = tuple(_VERDICTS)

@@ -1,6 +1,6 @@
 """Two independent causes of one effect.
 
-Each story also has a `risk`, which makes the first cause likelier, and a `sign`, which tends to
+Each story also has a `risk`, which makes the first cause likelier, and two signs, which tend to
 follow the effect. A problem uses them or not.
 """
 
@@ -23,6 +23,13 @@ class TwoCauses(NamedTuple):
     effect: Happening
     risk: Happening
     sign: Happening
+    second_sign: Happening | None = None
+
+    @property
+    def happenings(self) -> dict[str, Happening]:
+        """By role, parents first."""
+        roles = ("risk", "cause", "rival", "effect", "sign", "second_sign")
+        return {role: own for role in roles if (own := getattr(self, role))}
 
 
 STORIES = (
@@ -34,6 +41,7 @@ STORIES = (
         Happening("W", "the plant has wilted"),
         Happening("O", "the pot was overwatered"),
         Happening("A", "a plant-care app has raised an alert"),
+        Happening("L", "the lower leaves have dropped"),
     ),
     TwoCauses(
         "Why did the build fail?",
@@ -43,6 +51,7 @@ STORIES = (
         Happening("F", "the build has failed"),
         Happening("R", "the change was rushed"),
         Happening("D", "a flaky dashboard shows red"),
+        Happening("M", "a chat message has reported the failure"),
     ),
     TwoCauses(
         "Why did the dough stay flat?",
@@ -52,6 +61,7 @@ STORIES = (
         Happening("D", "the dough has stayed flat"),
         Happening("O", "the packet of yeast was left open"),
         Happening("L", "the baked loaf is dense"),
+        Happening("S", "the loaf is small"),
     ),
     TwoCauses(
         "Why did the call freeze?",
@@ -61,6 +71,7 @@ STORIES = (
         Happening("F", "the call has frozen"),
         Happening("U", "the router missed an update"),
         Happening("C", "a colleague has complained about the call"),
+        Happening("L", "the app has logged a warning"),
     ),
     TwoCauses(
         "Why is the image blurred?",
@@ -70,6 +81,7 @@ STORIES = (
         Happening("B", "the image is blurred"),
         Happening("C", "the tube cooled quickly"),
         Happening("R", "an automatic filter has rejected the image"),
+        Happening("N", "the observer has noted poor quality"),
     ),
     TwoCauses(
         "Why is the river cloudy?",
@@ -79,6 +91,7 @@ STORIES = (
         Happening("C", "the river is cloudy"),
         Happening("F", "the quarry's settling pond is full"),
         Happening("G", "a gauge downstream has sent a warning"),
+        Happening("A", "an angler has reported murky water"),
     ),
     TwoCauses(
         "Why is the solar output low?",
@@ -88,6 +101,7 @@ STORIES = (
         Happening("L", "the output is low"),
         Happening("F", "a field nearby was just ploughed"),
         Happening("M", "a cheap meter has reported a shortfall"),
+        Happening("B", "the battery was not full by evening"),
     ),
     TwoCauses(
         "Why was the ride slow?",
@@ -97,6 +111,7 @@ STORIES = (
         Happening("S", "the ride was slow"),
         Happening("U", "the bicycle stood unused last week"),
         Happening("L", "the cyclist has arrived late"),
+        Happening("C", "the cycle computer shows a low average speed"),
     ),
     TwoCauses(
         "Why is there so little honey?",
@@ -106,6 +121,7 @@ STORIES = (
         Happening("H", "the hive is short of honey"),
         Happening("T", "the spring treatment for mites was skipped"),
         Happening("L", "the hive feels light when lifted"),
+        Happening("W", "the window on the hive shows empty comb"),
     ),
     TwoCauses(
         "Why is the queue so long?",
@@ -115,5 +131,6 @@ STORIES = (
         Happening("Q", "the queue is long"),
         Happening("O", "the machine is overdue for a service"),
         Happening("B", "a map app shows the cafe as busy"),
+        Happening("R", "a review has mentioned the wait"),
     ),
 )

@@ -6,9 +6,15 @@ from fractions import Fraction
 from math import prod
 from typing import Any
 
-from pgmquiz.bank import mistakes
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import Positions, graph_figure
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING, SUM_OVER_EVIDENCE
+from pgmquiz.bank.mistakes.undirected import (
+    ADD_POTENTIALS,
+    POTENTIAL_IS_PROBABILITY,
+    SCALE_MATTERS,
+    SUM_EACH_POTENTIAL,
+)
 from pgmquiz.bank.parts import Ask, Choice, Count, Exact, Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
@@ -86,15 +92,15 @@ def pose(scene: Scene) -> Problem:
         "z",
         table.total,
         points=2,
-        mistakes={mistakes.SUM_EACH_POTENTIAL: prod(factor.total for factor in field.factors)},
-        slips={mistakes.ADD_POTENTIALS: sum(sum(row.entries) for row in table.rows)},
+        mistakes={SUM_EACH_POTENTIAL: prod(factor.total for factor in field.factors)},
+        slips={ADD_POTENTIALS: sum(sum(row.entries) for row in table.rows)},
     )
     parts: list[Ask[Any]] = [
         z,
         Probability(
             "world",
             one.value,
-            mistakes={mistakes.POTENTIAL_IS_PROBABILITY: one.joint},
+            mistakes={POTENTIAL_IS_PROBABILITY: one.joint},
             follows=one.joint / z,
         ),
         Probability(
@@ -102,14 +108,14 @@ def pose(scene: Scene) -> Problem:
             conditional.value,
             points=2,
             mistakes={
-                mistakes.SKIP_NORMALISING: conditional.joint / table.total,
-                mistakes.SUM_OVER_EVIDENCE: table.share(scene.query).value,
+                SKIP_NORMALISING: conditional.joint / table.total,
+                SUM_OVER_EVIDENCE: table.share(scene.query).value,
             },
         ),
         total(
             "rescaled-z",
             table.total * scale,
-            mistakes={mistakes.SCALE_MATTERS: table.total},
+            mistakes={SCALE_MATTERS: table.total},
             follows=z * scale,
         ),
         Choice(
@@ -117,7 +123,7 @@ def pose(scene: Scene) -> Problem:
             "same",
             options=scene.effects,
             aliases=_EFFECT_WORDS,
-            mistakes={mistakes.SCALE_MATTERS: "larger"},
+            mistakes={SCALE_MATTERS: "larger"},
         ),
     ]
     questions = (tuple(event.items()) for event in (scene.world, scene.query, scene.given))

@@ -46,7 +46,7 @@ def _write(element: Element, item: Item) -> str:
         case "display":
             return rf"\[ {element.text} \]"
         case "figure":
-            comment = textwrap.indent(textwrap.fill(_ascii_arrows(plain(element)), 96), "% ")
+            comment = textwrap.indent(textwrap.fill(plain(element), 96), "% ")
             return f"{comment}\n{tikz(item.figures[element.text])}"
         case "table":
             return _table([[_write(cell, item) for cell in r.children] for r in element.children])
@@ -56,10 +56,6 @@ def _write(element: Element, item: Item) -> str:
         return f"\\begin{{bullets}}\n{items}\\end{{bullets}}"
     command = {"strong": "textbf", "emphasis": "emph"}.get(element.kind)
     return rf"\{command}{{{''.join(inner)}}}" if command else "".join(inner)
-
-
-def _ascii_arrows(text: str) -> str:
-    return text.replace("→", "->").replace("–", "--")
 
 
 def _table(rows: list[list[str]]) -> str:

@@ -11,6 +11,7 @@ from pgmquiz.generator.figures.mermaid import mermaid
 from pgmquiz.generator.figures.svg import svg
 from pgmquiz.generator.jinja import layout
 from pgmquiz.generator.markup import Element, parse, plain
+from pgmquiz.grader.figures import Figure, GraphFigure
 
 # GitHub takes a backslash before punctuation as a Markdown escape, even inside maths.
 _SPELLED_OUT = {r"\{": r"\lbrace ", r"\}": r" \rbrace ", r"\,": " "}
@@ -24,7 +25,7 @@ def write(request: Request) -> Document:
     def draw(item: Item, element: Element) -> str:
         figure, description = item.figures[element.text], plain(element)
         if request.stem is None:
-            return f"```mermaid\n{mermaid(figure)}\n```\n\n*{markdown_text(description)}*"
+            return f"```{_inline(figure)}\n```\n\n*{markdown_text(description)}*"
         name = f"{request.stem}-{item.view.id}-{element.text}.svg"
         images[name] = svg(figure, description)
         return f"![{markdown_text(description)}]({quote(name)})"
@@ -36,6 +37,18 @@ def write(request: Request) -> Document:
         text=markdown_text,
     )
     return Document(text.rstrip() + "\n", images)
+
+
+def _inline(figure: Figure) -> str:
+    """The language and the content of a fenced block."""
+    if isinstance(figure, GraphFigure):
+        return f"mermaid\n{mermaid(figure)}"
+    lines = [" " + "".join(f"{column:3}" for column in range(1, len(figure.rows[0]) + 1))]
+    for row, shades in enumerate(figure.rows, start=1):
+        cells = enumerate(shades, start=1)
+        pixels = (f"({s})" if (row, column) in figure.marked else f" {s} " for column, s in cells)
+        lines.append(f"{row} {''.join(pixels)}".rstrip())
+    return "\n".join(["text", *lines])
 
 
 def rewrite(markdown: str, draw: Callable[[Element], str] = plain) -> str:

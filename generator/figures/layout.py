@@ -1,22 +1,28 @@
 """Where the nodes and edges of a graph go, in centimetres, with y growing downwards."""
 
+from cmath import phase, rect
 from collections.abc import Sequence
 from functools import lru_cache
 from math import dist
 from typing import NamedTuple
 
+from pgmquiz.generator.escaping import split_subscript
 from pgmquiz.grader.figures import GraphFigure
 
 Point = tuple[float, float]
 
 RADIUS = 0.38
+HALF_SQUARE = 0.3
+PIXEL = 0.5
 _GRID = 1.6
 _CLEARANCE = RADIUS + 0.14
+_PLATE_MARGIN = 0.18
+_PLATE_LABEL = 0.26
 _CM_PER_INCH = 2.54
 
 
 class Layout(NamedTuple):
-    """A centre for each node, and for each edge its bends.
+    """A centre for each node, for each edge its bends, and for each plate two corners.
 
     An edge that a straight line can draw has no bends. Otherwise they are the inner points of a
     chain of cubic curves: two controls, then a joint and two more controls, and so on.
@@ -24,30 +30,77 @@ class Layout(NamedTuple):
 
     centres: tuple[Point, ...]
     bends: tuple[tuple[Point, ...], ...]
+    boxes: tuple[tuple[Point, Point], ...] = ()
 
 
 def lay_out(figure: GraphFigure) -> Layout:
     index = {node.name: position for position, node in enumerate(figure.nodes)}
     edges = tuple((index[edge.tail], index[edge.head]) for edge in figure.edges)
-    pinned = [node.at for node in figure.nodes if node.at is not None]
+    pinned = tuple(node.at for node in figure.nodes if node.at is not None)
     if len(pinned) == len(figure.nodes):
-        return Layout(tuple((x * _GRID, y * _GRID) for x, y in pinned), ((),) * len(edges))
-    return _by_graphviz(len(figure.nodes), edges)
+        layout = _as_pinned(pinned, edges)
+    else:
+        layout = _by_graphviz(len(figure.nodes), edges, figure.directed)
+    plates = [{index[name] for name in plate.nodes} for plate in figure.plates]
+    return layout._replace(boxes=tuple(_box(own, plates, layout.centres) for own in plates))
+
+
+def is_wide(name: str) -> bool:
+    """Whether a label needs smaller type to fit in its node."""
+    parts = split_subscript(name)
+    return len(parts[1] if parts else name) > 2
 
 
 @lru_cache(maxsize=4096)
-def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
+def _as_pinned(pinned: tuple[Point, ...], edges: tuple[tuple[int, int], ...]) -> Layout:
+    centres = tuple((x * _GRID, y * _GRID) for x, y in pinned)
+    return Layout(
+        centres, tuple(() if _is_clear(centres, *e) else _arc(centres, *e) for e in edges)
+    )
+
+
+def _arc(centres: Sequence[Point], tail: int, head: int) -> tuple[Point, ...]:
+    """Bow the edge away from the middle of the figure, or upwards. A longer edge bows further."""
+    (x0, y0), (x1, y1) = sorted([centres[tail], centres[head]])
+    length = dist((x0, y0), (x1, y1))
+    across = ((y1 - y0) / length, (x0 - x1) / length)
+    inwards = sum((x - x0) * across[0] + (y - y0) * across[1] for x, y in centres)
+    height = (0.15 + 0.27 * length) * (-1 if inwards > 0.01 else 1)
+    controls = (between(centres[tail], centres[head], share) for share in (0.25, 0.75))
+    return tuple((x + height * across[0], y + height * across[1]) for x, y in controls)
+
+
+def between(start: Point, end: Point, share: float) -> Point:
+    return start[0] + share * (end[0] - start[0]), start[1] + share * (end[1] - start[1])
+
+
+def _box(own: set[int], plates: list[set[int]], centres: Sequence[Point]) -> tuple[Point, Point]:
+    corners = [corner for inner in plates if inner < own for corner in _box(inner, plates, centres)]
+    for x, y in (centres[node] for node in own):
+        corners += (x - RADIUS, y - RADIUS), (x + RADIUS, y + RADIUS)
+    xs, ys = zip(*corners, strict=True)
+    return (
+        (min(xs) - _PLATE_MARGIN, min(ys) - _PLATE_MARGIN),
+        (max(xs) + _PLATE_MARGIN, max(ys) + _PLATE_MARGIN + _PLATE_LABEL),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...], directed: bool) -> Layout:
     from pygraphviz import AGraph
 
     nodes = "".join(f"{node};" for node in range(size))
     arrows = "".join(f"{tail}->{head};" for tail, head in edges)
     graph = AGraph(
-        string=f"digraph {{ ranksep=0.24; nodesep=0.32; edge [arrowhead=none]; "
+        string=f"digraph {{ ranksep=0.24; nodesep=0.32; overlap=scale; "
+        f"edge [arrowhead=none, len=0.52]; "
         f'node [shape=circle, label="", fixedsize=true, width={2 * RADIUS / _CM_PER_INCH}]; '
         f"{nodes}{arrows} }}"
     )
-    graph.layout("dot")
+    graph.layout("dot" if directed else "neato")
     centres = tuple(_point(graph.get_node(node).attr["pos"]) for node in range(size))
+    if not directed:
+        return _as_pinned(_lying_flat(centres), edges)
     bends = tuple(
         ()
         if _is_clear(centres, tail, head)
@@ -55,6 +108,16 @@ def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
         for tail, head in edges
     )
     return Layout(centres, bends)
+
+
+def _lying_flat(centres: Sequence[Point]) -> tuple[Point, ...]:
+    """In grid units, turned so that the long axis runs across the page, first node leftmost."""
+    points = [complex(*centre) for centre in centres]
+    middle = sum(points) / len(points)
+    turn = rect(1 / _GRID, -phase(sum((point - middle) ** 2 for point in points)) / 2)
+    turn *= -1 if ((points[0] - middle) * turn).real > 0 else 1
+    turned = ((point - middle) * turn for point in points)
+    return tuple((round(point.real, 2), round(point.imag, 2)) for point in turned)
 
 
 def _point(position: str) -> Point:
@@ -71,5 +134,4 @@ def _distance(point: Point, start: Point, end: Point) -> float:
     """From a point to the segment between `start` and `end`."""
     (x, y), (x0, y0), (x1, y1) = point, start, end
     along = ((x - x0) * (x1 - x0) + (y - y0) * (y1 - y0)) / dist(start, end) ** 2
-    along = min(max(along, 0), 1)
-    return dist(point, (x0 + along * (x1 - x0), y0 + along * (y1 - y0)))
+    return dist(point, between(start, end, min(max(along, 0), 1)))

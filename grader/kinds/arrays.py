@@ -60,6 +60,10 @@ class _NumbersPart(Part, frozen=True, kw_only=True):
 
 
 class VectorPart(_NumbersPart, frozen=True, kw_only=True, tag="vector"):
+    """With `labels`, such as the states of a node, the entries may be typed with their names."""
+
+    labels: tuple[str, ...] = ()
+
     @property
     def example(self) -> str:
         return "Give the numbers alone, in the order asked, like (1/97, 0.0103)."
@@ -68,7 +72,7 @@ class VectorPart(_NumbersPart, frozen=True, kw_only=True, tag="vector"):
         return read_vector(text) if text == self.answer else self.read(text)
 
     def read(self, typed: str) -> Vector:
-        return read_vector(typed, len(self.key))
+        return read_vector(typed, len(self.key), self.labels)
 
     def show(self, value: Vector) -> str:
         return f"({', '.join(map(describe, value))})"

@@ -1,7 +1,9 @@
 """Vectors, tables and pixel grids. Every entry is read as any other number is."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
+from os.path import commonprefix
 
 from ..errors import Unreadable
 from .numbers import read_number
@@ -34,10 +36,38 @@ _SHADES = {
 _SHADE = re.compile("|".join(map(re.escape, sorted(_SHADES, key=len, reverse=True))))
 
 
-def read_vector(typed: str, length: int | None = None) -> Vector:
-    """The entries, which must be `length` in number if that is known."""
+def read_vector(typed: str, length: int | None = None, labels: Sequence[str] = ()) -> Vector:
+    """The entries, which must be `length` in number if that is known.
+
+    With `labels`, the entries may also be named, in any order.
+    """
+    if labels and (named := _by_label(typed, labels)):
+        return named
     text, scale, _ = _body(typed)
     return tuple(scale * entry for entry in _entries(text, length))
+
+
+def _by_label(typed: str, labels: Sequence[str]) -> Vector | None:
+    """Entries such as "P(A=1) = 0.6, P(A=0) = 0.4", if their names differ as `labels` do."""
+    text = without_brackets(one_line(typed))
+    check_definite(text)
+    pieces = [split_outside(piece, "[=≈:]") for piece in split_outside(text, r";|,(?!\d)| and ")]
+    if len(pieces) != len(labels) or min(map(len, pieces)) < 2:
+        return None
+    values = dict(zip(_differences([own[0] for own in pieces]), pieces, strict=True))
+    wanted = _differences(labels)
+    if sorted(values) != sorted(wanted):
+        return None
+    return tuple(read_number(" = ".join(values[label][1:])) for label in wanted)
+
+
+def _differences(names: Sequence[str]) -> list[str]:
+    """What is left of each name without the start and the end that all of them share."""
+    bare = [re.sub(r"[^a-z0-9-]", "", name.casefold()) for name in names]
+    for _ in ("start", "end"):
+        shared = len(commonprefix(bare))  # noqa: RUF071 (names, not paths)
+        bare = [name[shared:][::-1] for name in bare]
+    return bare
 
 
 def read_table(typed: str, shape: tuple[int, int] | None = None) -> tuple[Vector, ...]:
@@ -91,7 +121,7 @@ def _body(typed: str) -> tuple[str, Fraction, bool]:
         text = text[len(before[0]) :]
     text, transposed = _TRANSPOSE.subn("", text.lstrip("=≈: "))
     text, scale = _unscaled(text)
-    # Entries go by position, so labels of their own could only mislead.
+    # Entries go by position here, so labels of their own could only mislead.
     if any(_ENTRY_LABEL.match(piece) for piece in split_outside(text, "[,;]")):
         raise Unreadable("The entries should have no labels.")
     one_piece = len(split_outside(text, "[,; &]")) == 1

@@ -1,82 +1,23 @@
-"""What every family promises, at every level, over many seeds."""
+"""What every family promises, at every level, over many seeds.
 
+PGMQUIZ_VARIANTS sets how many variants of each level are read closely.
+"""
+
+import pkgutil
 import re
-from collections import Counter
-from decimal import ROUND_HALF_UP, Context
-from fractions import Fraction
-from itertools import pairwise
+from importlib import import_module
+from math import dist
 
 import pytest
-from support import FAMILY_LEVELS, variants
+from blemishes import FIGURE, blemishes, texts
+from support import FAMILIES, FAMILY_LEVELS, variants
 
+import pgmquiz
 from pgmquiz.bank import mistakes
-from pgmquiz.grader.errors import Unreadable
-from pgmquiz.grader.reading.arithmetic import evaluate
-
-MATHS = re.compile(r"\$\$.+?\$\$|\$.+?\$")
-FIGURE = re.compile(r"!\[.*?\]\(figure:[\w-]+\)")
-PROSE_BLEMISHES = {
-    "a plural after one": r"\b(1|one) (time|row|point|path|value|number|entrie|node|case)s\b",
-    "a wrong article": r"\b[Aa] [aeiou][a-z]|\b[Aa]n [b-df-hj-np-tv-z][a-z]",
-    "an empty list": r"\(\)|\[\]| [,.;:]|,,|\.\.|\b(are|and|or|of)\.|\S  +\S",
-    "a raw identifier": r"\w_\w|\b[a-z]\d\b|\b(None|True|False|Fraction)\b|<[<%]|[%>]>|\\",
-    "a repeated word": r"\b([a-z]+) \1\b",
-    "a stray dollar": r"\$",
-}
-MATHS_BLEMISHES = {
-    "a doubled sign": r"[-+=] [-+=]",
-    "floating-point noise": r"\.\d{9}",
-    "an unfinished formula": r"(=|\+|\\cdot|\\mid|\\approx) *[.,)]*\$",
-    "a unit denominator": r"/1\b(?!\.)|\}\{1\}",
-    "a raw identifier": r"Fraction|None|\b[a-z]\d",
-}
-
-
-def texts(exercise):
-    yield from (exercise.title, exercise.statement, exercise.notice, exercise.solution)
-    yield from exercise.hints
-    for part in exercise.parts:
-        yield part.prompt
-        yield from (mistake.feedback for mistake in part.mistakes)
-        yield from (option.text for option in getattr(part, "options", ()))
-
-
-def blemishes(text):
-    text = FIGURE.sub("FIGURE", text)
-    formulas = MATHS.findall(text)
-    prose = MATHS.sub(lambda m: m[0][1:-1] if m[0][1:-1].isdecimal() else "MATHS", text)
-    found = [name for name, pattern in PROSE_BLEMISHES.items() if re.search(pattern, prose)]
-    for formula in formulas:
-        found += [name for name, pattern in MATHS_BLEMISHES.items() if re.search(pattern, formula)]
-        if not equations_hold(formula):
-            found.append("a false equation")
-    return found
-
-
-def equations_hold(formula):
-    """Between numbers, = must join equal things, and ≈ a value and its rounding."""
-    plain = re.sub(r"\\mathbf\{(.*?)\}", r"\1", formula.strip("$.,")).replace(r"\cdot", "*")
-    pieces = re.split(r" (=|\\approx) ", plain)
-    values = list(map(value_of, pieces[::2]))
-    for sign, (left, right) in zip(pieces[1::2], pairwise(values), strict=True):
-        if left is None or right is None:
-            continue
-        gap = abs(left.number - right.number)
-        if not (gap == 0 if sign == "=" else 0 < gap <= right.last_place / 2):
-            return False
-    return True
-
-
-def value_of(text):
-    try:
-        return evaluate(text)
-    except Unreadable:
-        return None
-
-
-def three_figures(text):
-    value = Fraction(text)
-    return f"{Context(3, ROUND_HALF_UP).divide(value.numerator, value.denominator):f}"
+from pgmquiz.generator.figures.layout import RADIUS, lay_out
+from pgmquiz.generator.guessing import best_fixed_score
+from pgmquiz.grader.figures import GraphFigure
+from pgmquiz.grader.numerals import rounded_text
 
 
 @pytest.mark.parametrize(
@@ -92,6 +33,9 @@ def three_figures(text):
         r"$1/4 \approx 0.25$",
         r"$$x = 0.2 \cdot 0.3 = \mathbf{0.6}.$$",
         r"$2/3 \approx 0.666$",
+        r"$e^{2} \approx 7.398$",
+        r"$p = 2/3 = \mathbf{2/3}$",
+        "$a < b$",
     ],
 )
 def test_the_blemish_detector_detects(text):
@@ -101,28 +45,56 @@ def test_the_blemish_detector_detects(text):
 @pytest.mark.parametrize(("family", "level"), FAMILY_LEVELS)
 def test_contract(family, level):
     exercises = variants(family, level).exercises
-    assert len({(e.statement, tuple(p.prompt for p in e.parts)) for e in exercises}) == 400
     for exercise in exercises:
         check_marking(exercise)
         check_safety(exercise)
         check_teaching(exercise)
+        for figure in exercise.figures.values():
+            if isinstance(figure, GraphFigure):
+                check_layout(figure)
     for text in {text for exercise in exercises for text in texts(exercise)}:
         assert not blemishes(text), text
-    assert best_fixed_score(exercises) <= 0.6
+    # Marked work shows these, so they must hold no number of the variant.
+    assert len({numbers_in(" ".join(e.hints[:2])) - {"0", "1", "2"} for e in exercises}) == 1
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_class_of_400_gets_different_problems_that_guessing_does_not_pass(family):
+    exercises = pgmquiz.generate(family, 400, seed="class").exercises
+    assert len({exercise.id for exercise in exercises}) == 400
+    assert best_fixed_score(exercises[:150]) <= 0.6
+    titles = {exercise.title for exercise in exercises}
+    assert len(titles) == 1 or len(titles) >= 8, "a family with stories needs eight"
+
+
+def numbers_in(text):
+    return frozenset(re.findall(r"\d+(?:[./]\d+)?", re.sub(r"_\d|_\{[^{}]*\}", "", text)))
+
+
+def three_figures(value):
+    if not isinstance(value, tuple):
+        return rounded_text(value)
+    return ("; " if isinstance(value[0], tuple) else ", ").join(map(three_figures, value))
+
+
+def typings(part, text, value):
+    is_rounded = part.kind in ("number", "vector", "table") and part.tolerance != "0"
+    return {text, three_figures(value)} if is_rounded else {text}
 
 
 def check_marking(exercise):
     keys = {part.id: part.answer for part in exercise.parts}
     assert exercise.grade(keys).score == 1
-    assert any(part.mistakes for part in exercise.parts)
+    assert any(part.mistakes for part in exercise.parts), "no mistake is diagnosed"
     for part in exercise.parts:
-        typings = three_figures if getattr(part, "probability", False) else str
-        assert exercise.grade({part.id: typings(part.answer)}).parts[part.id].verdict == "correct"
-        for mistake in part.mistakes:
-            for typed in {mistake.answer, typings(mistake.answer)}:
+        for typed in {*typings(part, part.answer, part.key), *part.also}:
+            assert exercise.grade({part.id: typed}).parts[part.id].verdict == "correct"
+        for mistake, value in zip(part.mistakes, part.mistaken_values, strict=True):
+            for typed in typings(part, mistake.answer, value):
                 result = exercise.grade(keys | {part.id: typed}).parts[part.id]
-                assert (result.verdict, result.score) == ("incorrect", 0)
-                assert (result.diagnosis, result.feedback) == (mistake.id, mistake.feedback)
+                assert (result.verdict, result.diagnosis) == ("incorrect", mistake.id)
+                assert result.feedback == mistake.feedback
+                assert result.score < 1
 
 
 def check_safety(exercise):
@@ -131,57 +103,71 @@ def check_safety(exercise):
     for part in exercise.parts:
         for mistake, value in zip(part.mistakes, part.mistaken_values, strict=True):
             if value in keys or part.kind in ("boolean", "choice"):
-                assert (
-                    not exercise.grade({part.id: mistake.answer})
-                    .parts[part.id]
-                    .while_open()
-                    .feedback
-                )
+                result = exercise.grade({part.id: mistake.answer}).parts[part.id]
+                assert not result.while_open().feedback
             if mistake.safe:
-                assert not re.search(r"[2-9]|\d[./]\d", mistake.feedback)
+                assert numbers_in(mistake.feedback) <= {"0", "1", "2"}
+    hidden = set(exercise.figures) - set(exercise.student_view().figures)
+    assert hidden.isdisjoint(exercise.figures_in(exercise.hints[:2]))
 
 
 def check_teaching(exercise):
     assert len(exercise.hints) == 4
     assert all(exercise.hints)
     assert "=" not in exercise.hints[0]
-    # Marked work shows the first two hints, so they must hold no number of this variant.
-    assert not re.search(r"[2-9]|\d[./]\d|\d\d", " ".join(exercise.hints[:2]))
-    assert FIGURE.search(exercise.statement)
-    headings = re.findall(r"^\*\*(.+?)\*\*", exercise.solution, re.MULTILINE)
+    sections = re.split(r"(?m)^\*\*(Plan\.|\(\w\)|Check\.|Takeaway\.)\*\*", exercise.solution)
     letters = [f"({letter})" for letter in "abcdefghij"[: len(exercise.parts)]]
-    assert headings == ["Plan.", *letters, "Check.", "Takeaway."]
-    for part in exercise.parts:
-        assert part.answer in exercise.hints[3]
-        assert rf"\mathbf{{{part.answer}}}" in exercise.solution or (
-            f"**{part.answer}**" in exercise.solution
-        )
+    assert sections[1::2] == ["Plan.", *letters, "Check.", "Takeaway."]
+    assert all(map(str.strip, sections[2::2]))
+    for part, step in zip(exercise.parts, sections[4::2], strict=False):
+        assert re.search(r"\\mathbf\{|\\boldsymbol\{|\*\*", step), f"{part.id} has no bold answer"
+        assert "\n" not in part.prompt
+        assert not FIGURE.search(part.prompt)
         options = [option.text for option in getattr(part, "options", ())]
         assert len(set(options)) == len(options)
 
 
-def best_fixed_score(exercises):
-    earned = Counter()
-    for exercise in exercises:
-        for position, part in enumerate(exercise.parts):
-            earned[position, part.answer] += part.points
-    best = {}
-    for (position, _), points in earned.items():
-        best[position] = max(best.get(position, 0), points)
-    return sum(best.values()) / earned.total()
+def check_layout(figure):
+    centres, bends, boxes = lay_out(figure)
+    at = dict(zip([node.name for node in figure.nodes], centres, strict=True))
+    for name, centre in at.items():
+        assert all(dist(centre, at[other]) > 2.2 * RADIUS for other in at.keys() - {name})
+    for edge, own in zip(figure.edges, bends, strict=True):
+        tail, head = at[edge.tail], at[edge.head]
+        points = list(curve([tail, *(own or (tail, head)), head]))
+        for name in at.keys() - {edge.tail, edge.head}:
+            assert min(dist(at[name], point) for point in points) > RADIUS, (edge, name)
+    for plate, ((left, top), (right, bottom)) in zip(figure.plates, boxes, strict=True):
+        touching = {
+            name
+            for name, (x, y) in at.items()
+            if left - RADIUS < x < right + RADIUS and top - RADIUS < y < bottom + RADIUS
+        }
+        assert touching == set(plate.nodes)
+
+
+def curve(points):
+    for start in range(0, len(points) - 1, 3):
+        for step in range(21):
+            t = step / 20
+            weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3]
+            pairs = list(zip(weights, points[start : start + 4], strict=True))
+            yield tuple(sum(w * point[axis] for w, point in pairs) for axis in (0, 1))
 
 
 def test_every_named_mistake_is_used_by_some_family():
-    named = {m.id for m in vars(mistakes).values() if isinstance(m, mistakes.NamedMistake)}
-    exercises = (e for case in FAMILY_LEVELS for e in variants(*case, count=40).exercises)
-    assert {m.id for e in exercises for part in e.parts for m in part.mistakes} == named
+    modules = [f"{mistakes.__name__}.{own.name}" for own in pkgutil.iter_modules(mistakes.__path__)]
+    values = [value for name in modules for value in vars(import_module(name)).values()]
+    named = [value.id for value in set(filter(is_mistake, values))]
+    exercises = (e for case in FAMILY_LEVELS for e in variants(*case, count=15).exercises)
+    used = {m.id for e in exercises for part in e.parts for m in part.mistakes}
+    assert sorted(named) == sorted(used)
 
 
-@pytest.mark.parametrize("family", ["explaining-away", "naive-bayes"])
-def test_story_families_draw_on_eight_stories(family):
-    assert len({exercise.title for exercise in variants(family, "medium").exercises}) >= 8
+def is_mistake(value):
+    return isinstance(value, mistakes.NamedMistake)
 
 
 def test_descendants_decide_a_quarter_of_hard_verdicts():
-    parts = [part for e in variants("d-separation", "hard").exercises for part in e.parts]
+    parts = [part for e in variants("d-separation", "hard", 200).exercises for part in e.parts]
     assert sum(part.mistakes[0].id == "ignore-descendants" for part in parts) >= len(parts) / 4

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from support import agreement_field, graph_g, sensor
+from support import agreement_field, graph_g, keys, sensor, wrong
 
 from pgmquiz.bank.classification import naive_bayes
 from pgmquiz.bank.conditioning import explaining_away
@@ -25,15 +25,6 @@ SENSOR_STORY = TwoCauses(
     sign=Happening("S", "the status light is on"),
 )
 TWO_ALARMS = (("11", "10", "01"), ("00", "10", "00", "01", "00"))
-
-
-def keys(exercise):
-    return {part.id: part.answer for part in exercise.parts}
-
-
-def wrong(exercise, part_id):
-    [part] = [part for part in exercise.parts if part.id == part_id]
-    return {mistake.id: mistake.answer for mistake in part.mistakes}
 
 
 def test_two_alarms():

@@ -26,9 +26,18 @@ def grade(cli, content, *options):
     return cli("grade", MANIFEST, "responses.csv", *options)
 
 
+def holds(now, stored):
+    """Whether everything that was stored is still there. Later releases may add fields."""
+    if isinstance(stored, dict):
+        return all(name in now and holds(now[name], value) for name, value in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds, now, stored))
+    return now == stored
+
+
 def test_a_stored_manifest_opens_whole():
     manifest = pgmquiz.load(MANIFEST)
-    assert json.loads(manifest.to_json()) == STORED
+    assert holds(json.loads(manifest.to_json()), STORED)
     for exercise in manifest.exercises:
         assert manifest.grade(exercise.id, {p.id: p.answer for p in exercise.parts}).score == 1
 

@@ -1,7 +1,7 @@
 import json
 import re
 import subprocess
-from math import dist
+from functools import cache
 from urllib.parse import unquote
 from xml.etree import ElementTree
 
@@ -9,31 +9,49 @@ import jsonschema
 import msgspec
 import pytest
 from markdown_it import MarkdownIt
-from support import FAMILIES, FAMILY_LEVELS, ROOT, variants
+from support import FAMILIES, ROOT, variants
 
 import pgmquiz
-from pgmquiz.generator.figures.layout import RADIUS, lay_out
+from pgmquiz.bank.catalogue import LEVELS
 from pgmquiz.generator.markup import parse, plain
+from pgmquiz.grader.kinds import ChoicePart, NumberPart
 from pgmquiz.grader.manifest import json_schema
 
 AWKWARD = "Çağrı O'Neil & 100% $x_1$ #1 <b> \\input{x} ~^ *a* [b](c)"
 
 
-def sample(level):
-    return pgmquiz.generate(FAMILIES, 4, seed="documents", level=level)
+@cache
+def sample(level, names=tuple(FAMILIES), count=1):
+    return pgmquiz.generate(names, count, seed="documents", level=level)
+
+
+def every_level(family):
+    exercises = [e for level in LEVELS for e in variants(family, level, count=2).exercises]
+    return pgmquiz.Manifest(format_version=1, title=family, exercises=tuple(exercises))
+
+
+def blank(exercise):
+    """The exercise with every part turned into one whose key is its first option, or 0."""
+    parts = []
+    for part in exercise.parts:
+        seen = {"id": part.id, "prompt": part.prompt, "points": part.points}
+        if options := getattr(part, "options", ()):
+            parts.append(ChoicePart(**seen, options=options, answer=options[0].label))
+        else:
+            parts.append(NumberPart(**seen, answer="0"))
+    figures = exercise.student_view().figures
+    return msgspec.structs.replace(
+        exercise, parts=tuple(parts), hints=(), solution="", figures=figures
+    )
 
 
 @pytest.mark.parametrize("format", ["md", "tex"])
 def test_a_sheet_depends_on_nothing_secret(format, tmp_path):
     """Blank out every key, hint, solution and the seed: the files must not change."""
     manifest = sample("hard")
-    stored = json.loads(manifest.to_json()) | {"seed": None}
-    for exercise in stored["exercises"]:
-        exercise.update(hints=[], solution="", figures={"graph": exercise["figures"]["graph"]})
-        for part in exercise["parts"]:
-            answer = part["options"][0]["label"] if "options" in part else "0"
-            part.update(answer=answer, mistakes=[], follows=None, tolerance=None)
-    blanked = msgspec.convert(stored, pgmquiz.Manifest)
+    blanked = pgmquiz.Manifest(
+        format_version=1, title=manifest.title, exercises=tuple(map(blank, manifest.exercises))
+    )
 
     def written(source):
         return {p.name: p.read_bytes() for p in pgmquiz.export(source, tmp_path / "sheet", format)}
@@ -46,13 +64,13 @@ def test_a_sheet_depends_on_nothing_secret(format, tmp_path):
 def test_hints_and_solutions_come_separately(format):
     hinted = pgmquiz.render(sample("easy"), format, hints=True)
     solved = pgmquiz.render(sample("easy"), format, solutions=True)
-    assert (hinted.count("Hint 4."), hinted.count("Takeaway.")) == (20, 0)
-    assert (solved.count("Hint 4."), solved.count("Takeaway.")) == (0, 20)
+    assert (hinted.count("Hint 4."), hinted.count("Takeaway.")) == (len(FAMILIES), 0)
+    assert (solved.count("Hint 4."), solved.count("Takeaway.")) == (0, len(FAMILIES))
 
 
-@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
-def test_latex_compiles_without_overflow(level, pdflatex, tmp_path):
-    manifest = msgspec.structs.replace(sample(level), title=AWKWARD)
+@pytest.mark.parametrize("family", FAMILIES)
+def test_latex_compiles_without_overflow(family, pdflatex, tmp_path):
+    manifest = msgspec.structs.replace(every_level(family), title=AWKWARD)
     pgmquiz.export(manifest, tmp_path / "sheet.tex", hints=True, solutions=True)
     run = [pdflatex, "-interaction=nonstopmode", "-no-shell-escape", "sheet.tex"]
     done = subprocess.run(run, cwd=tmp_path, capture_output=True, text=True, errors="replace")
@@ -61,10 +79,10 @@ def test_latex_compiles_without_overflow(level, pdflatex, tmp_path):
     assert not re.findall(r"Overfull.*|Missing character.*", log)
 
 
-@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
-def test_maths_survives_a_markdown_parser_that_knows_no_maths(level):
+@pytest.mark.parametrize("family", FAMILIES)
+def test_maths_survives_a_markdown_parser_that_knows_no_maths(family):
     """GitHub parses Markdown first, so an escape or an emphasis inside a formula would break it."""
-    text = pgmquiz.render(sample(level), hints=True, solutions=True)
+    text = pgmquiz.render(every_level(family), hints=True, solutions=True)
     html = MarkdownIt("commonmark").enable("table").render(text)
     formulas = re.compile(r"\$\$.+?\$\$|\$.+?\$")
     assert formulas.findall(html) == formulas.findall(text)
@@ -78,7 +96,7 @@ def test_a_title_stays_text_in_markdown():
 
 
 def test_figures_are_mermaid_on_a_stream_and_svg_beside_a_file(tmp_path):
-    manifest = sample("medium")
+    manifest = sample("medium", ("d-separation", "partition-function"), 10)
     assert pgmquiz.render(manifest).count("```mermaid") == 20
     # Mermaid takes "#000;" for a character reference, and then fails to draw the graph.
     assert not re.search(r"#\w+;", pgmquiz.render(manifest))
@@ -91,28 +109,6 @@ def test_figures_are_mermaid_on_a_stream_and_svg_beside_a_file(tmp_path):
         assert labels == [node.name for node in figure.nodes]
         assert len(image.findall("{*}path")) == len(figure.edges)
         assert image.find("{*}title").text == description
-
-
-@pytest.mark.parametrize(("family", "level"), FAMILY_LEVELS)
-def test_no_edge_passes_through_a_node(family, level):
-    for exercise in variants(family, level, count=60).exercises:
-        figure = exercise.figures["graph"]
-        centres, bends = lay_out(figure)
-        at = dict(zip([node.name for node in figure.nodes], centres, strict=True))
-        for edge, own in zip(figure.edges, bends, strict=True):
-            tail, head = at[edge.tail], at[edge.head]
-            points = list(curve([tail, *(own or (tail, head)), head]))
-            for name in at.keys() - {edge.tail, edge.head}:
-                assert min(dist(at[name], point) for point in points) > RADIUS
-
-
-def curve(points):
-    for start in range(0, len(points) - 1, 3):
-        for step in range(21):
-            t = step / 20
-            weights = [(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3]
-            pairs = list(zip(weights, points[start : start + 4], strict=True))
-            yield tuple(sum(w * point[axis] for w, point in pairs) for axis in (0, 1))
 
 
 def test_a_bar_in_a_formula_does_not_split_a_cell():

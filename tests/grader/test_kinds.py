@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pgmquiz import check
 from pgmquiz.grader.check import KINDS
 from pgmquiz.grader.exercise import Exercise
-from pgmquiz.grader.kinds import AnyPart
+from pgmquiz.grader.kinds import AnyPart, VectorPart
 from pgmquiz.grader.marking import mark
 from pgmquiz.grader.stored import pretty_json
 
@@ -408,3 +408,21 @@ def test_no_text_raises_and_every_result_can_be_saved():
         assert pretty_json(result)
         verdicts.add((kind, result.verdict))
     assert len(verdicts) == 3 * len(KINDS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [
+        ("P(0)=0.4, P(1)=0.6", "correct"),
+        ("p(A=1 | B=0, C=1) = 3/5; p(A=0 | B=0, C=1) = 2/5", "correct"),
+        ("{1: 0.6, 0: 0.4}", "correct"),
+        ("m(0) = 4/10 = 0.4 and m(1) = 0.6", "correct"),
+        ("P(1)=0.4, P(0)=0.6", "incorrect"),
+        ("P(1)=0.4, P(2)=0.6", "invalid"),
+        ("P(0)=0.4, P(0)=0.6", "invalid"),
+        ("a=0.4, b=0.6", "invalid"),
+    ],
+)
+def test_a_vector_with_labels_takes_named_entries_in_any_order(typed, verdict):
+    part = VectorPart(id="v", answer="(2/5, 3/5)", labels=("0", "1"))
+    assert mark(part, typed).verdict == verdict

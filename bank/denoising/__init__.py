@@ -1,0 +1,1 @@
+"""Denoising an image with a random field."""

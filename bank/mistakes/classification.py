@@ -1,0 +1,44 @@
+"""Mistakes with naive Bayes and Gaussian classifiers."""
+
+from pgmquiz.bank.mistakes import NamedMistake
+
+DIVIDE_BY_N = NamedMistake(
+    "divide-by-n",
+    "That divides a feature's count by the number of all the cases. Divide by the number of cases "
+    "in its class.",
+)
+SKIP_ABSENT = NamedMistake(
+    "skip-absent",
+    r"That leaves out the features that are 0. Each of them contributes a factor $1 - \theta$.",
+    safe=True,
+)
+THETA_FOR_ABSENT = NamedMistake(
+    "theta-for-absent",
+    r"That uses $\theta$ for a feature that is 0. Its factor is $1 - \theta$.",
+    safe=True,
+)
+SKIP_SHARES = NamedMistake(
+    "skip-shares",
+    r"That leaves out the class share $\pi$, which is a factor of every score.",
+)
+TRUST_ZERO_COUNT = NamedMistake(
+    "trust-zero-count",
+    "That keeps the raw counts, so one unseen value rules a class out. Add the pseudo-counts "
+    "first.",
+    safe=True,
+)
+FEATURES_INDEPENDENT = NamedMistake(
+    "features-independent",
+    "That multiplies the features' own probabilities. They are independent only within a class.",
+)
+NEAREST_MEAN = NamedMistake(
+    "nearest-mean",
+    "That compares the distances to the means alone. Each distance must be measured against its "
+    "class's variance.",
+)
+DROP_WIDTH_TERM = NamedMistake(
+    "drop-width-term",
+    r"That leaves out the factor $1/\sigma$ of each density, which cancels only when the "
+    r"variances are equal.",
+    safe=True,
+)

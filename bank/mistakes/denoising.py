@@ -1,0 +1,27 @@
+"""Mistakes in denoising an image."""
+
+from pgmquiz.bank.mistakes import NamedMistake
+
+STALE_NEIGHBOURS = NamedMistake(
+    "stale-neighbours",
+    "That takes the neighbours from the image before the sweep. A pixel's new value counts at "
+    "once.",
+    safe=True,
+)
+CLIMB_ENERGY = NamedMistake(
+    "climb-energy",
+    "That prefers the higher energy. A lower energy means a more probable image.",
+)
+MAJORITY_ONLY = NamedMistake(
+    "majority-only",
+    "That listens to the neighbours alone. The pixel's own reading has a say too.",
+)
+LOCAL_IS_GLOBAL = NamedMistake(
+    "local-is-global",
+    "Sweeps stop when no single pixel can lower the energy. Changing several at once may still "
+    "lower it.",
+)
+PAIRS_TWICE = NamedMistake(
+    "pairs-twice",
+    "That counts each pair of neighbours from both ends. Each pair counts once.",
+)

@@ -1,0 +1,34 @@
+"""Mistakes in finding a probability from a model's tables."""
+
+from pgmquiz.bank.mistakes import NamedMistake
+
+SKIP_NORMALISING = NamedMistake(
+    "skip-normalising",
+    "That is the joint probability of the event and the evidence. Divide it by the probability "
+    "of the evidence.",
+)
+SUM_OVER_EVIDENCE = NamedMistake(
+    "sum-over-evidence",
+    "That is the probability with no evidence. Keep only the cases that agree with what is given.",
+    safe=True,
+)
+DROP_PRIOR = NamedMistake(
+    "drop-prior",
+    "That leaves out the factor for a cause when the cause is absent. Every weight needs one "
+    "factor for each variable, whatever its value.",
+    safe=True,
+)
+REVERSE_CONDITIONAL = NamedMistake(
+    "reverse-conditional",
+    "That is the probability of the evidence given the cause. The question runs the other way.",
+)
+UNWEIGHTED_AVERAGE = NamedMistake(
+    "unweighted-average",
+    "That is the plain average of the rows. Weight each row by the probability of its condition.",
+    safe=True,
+)
+REPORT_AS_EFFECT = NamedMistake(
+    "report-as-effect",
+    "That treats the effect itself as observed. Only a sign of it is, and the sign can mislead.",
+    safe=True,
+)

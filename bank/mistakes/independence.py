@@ -1,0 +1,53 @@
+"""Mistakes in reading independence and blankets."""
+
+from pgmquiz.bank.mistakes import NamedMistake
+
+OBSERVED_COLLIDER_BLOCKS = NamedMistake(
+    "observed-collider-blocks",
+    "Observing a node blocks a chain or a fork, but it opens a collider.",
+)
+UNOBSERVED_COLLIDER_OPEN = NamedMistake(
+    "unobserved-collider-open",
+    "A collider blocks its path unless it, or one of its descendants, is observed.",
+)
+IGNORE_DESCENDANTS = NamedMistake(
+    "ignore-descendants",
+    "A collider is also opened when one of its descendants is observed, on the path or off it.",
+)
+FIRST_BLOCKED_PATH = NamedMistake(
+    "first-blocked-path",
+    "One blocked path is not enough. Every path must be blocked, and here one is open.",
+)
+FOLLOW_ARROWS_ONLY = NamedMistake(
+    "follow-arrows-only",
+    "A path may run against the arrows. Two nodes with a common cause are linked through it.",
+)
+NO_ARROW_INDEPENDENT = NamedMistake(
+    "no-arrow-independent",
+    "Nodes need no arrow between them to be dependent. Influence passes along an unobserved chain.",
+)
+ANY_PATH_CONNECTS = NamedMistake(
+    "any-path-connects",
+    "A path carries nothing past a chain or fork node that is observed.",
+)
+CONDITIONAL_IMPLIES_MARGINAL = NamedMistake(
+    "conditional-implies-marginal",
+    "That treats the two as independent outright. They are independent only once the node "
+    "between them is known.",
+)
+EVIDENCE_ONLY_SEPARATES = NamedMistake(
+    "evidence-only-separates",
+    "Part of the evidence would separate them, but the rest opens a path. Judge the observed "
+    "set as a whole.",
+)
+OMIT_COPARENTS = NamedMistake(
+    "omit-coparents",
+    "That takes only the parents and children. A child's other parents share its table, so they "
+    "matter too.",
+    safe=True,
+)
+ADD_GRANDCHILDREN = NamedMistake(
+    "add-grandchildren",
+    "That takes in a child's children. Once the child is known, they add nothing.",
+    safe=True,
+)

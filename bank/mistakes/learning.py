@@ -1,0 +1,42 @@
+"""Mistakes in estimating tables from data."""
+
+from pgmquiz.bank.mistakes import NamedMistake
+
+NORMALISE_WHOLE_TABLE = NamedMistake(
+    "normalise-whole-table",
+    "That makes the whole table sum to $1$. Each row is a distribution of its own, so divide by "
+    "that row's total.",
+    safe=True,
+)
+PARENTS_ONE_AT_A_TIME = NamedMistake(
+    "parents-one-at-a-time",
+    "That counts the child against one parent alone. Each row of its table fixes all the "
+    "parents at once.",
+    safe=True,
+)
+IGNORE_SHARING = NamedMistake(
+    "ignore-sharing",
+    "That counts one node alone. Every node that shares the table adds to its counts.",
+    safe=True,
+)
+ZERO_FOR_UNSEEN = NamedMistake(
+    "zero-for-unseen",
+    "That gives no pseudo-count to the values that never occur. Every possible value gets one.",
+    safe=True,
+)
+UNIT_WEIGHTS = NamedMistake(
+    "unit-weights",
+    "That counts each completed case once. A completion counts only as much as its posterior "
+    "weight.",
+    safe=True,
+)
+SYMMETRIC_START = NamedMistake(
+    "symmetric-start",
+    "Equal components share every case in the same proportion, so they get equal updates and "
+    "never separate.",
+)
+EM_IS_GLOBAL = NamedMistake(
+    "em-is-global",
+    "EM never lowers the likelihood, but where it stops depends on where it starts, and need "
+    "not be the best fit.",
+)

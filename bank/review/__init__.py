@@ -1,0 +1,1 @@
+"""Questions that cut across the topics."""

@@ -1,0 +1,84 @@
+"""What a careful reader would stumble over in a printed exercise."""
+
+import re
+from itertools import pairwise
+
+from pgmquiz.grader.errors import Unreadable
+from pgmquiz.grader.reading.arithmetic import evaluate
+
+MATHS = re.compile(r"\$\$.+?\$\$|\$.+?\$")
+FIGURE = re.compile(r"!\[.*?\]\(figure:[\w-]+\)")
+NOUNS = (
+    "time|row|point|path|value|number|entrie|node|case|pixel|arrow|edge|sample|sweep|step|flip"
+    "|head|clique|factor|parent|neighbour|table|draw|pair|variable|state|message|set"
+)
+PROSE_BLEMISHES = {
+    "a plural after one": rf"(?<![\d.])\b(1|[Oo]ne) ({NOUNS})s\b",
+    "a missing n": r"\b[Aa] (?!uni|us[eu]|one\b)[aeiou][a-z]",
+    "a spare n": r"\b[Aa]n (?!hour)[b-df-hj-np-tv-z][a-z]",
+    "an empty list": r"\(\)|\[\]| [,.;:]|,,|\.\.|\b(and|or|of)\.|\S  +\S",
+    "a raw identifier": r"\w_\w|\b[a-z]\d\b|\b(None|True|False)[.,]|Fraction\(|<[<%]|[%>]>|\\",
+    "a repeated word": r"\b([a-z]+) \1\b",
+    "a stray dollar": r"\$",
+}
+MATHS_BLEMISHES = {
+    "a doubled sign": r"[-+] [-+=]|= =|\\cdot -",
+    "floating-point noise": r"\.\d{9}",
+    "an unfinished formula": r"(=|\+|\\cdot|\\mid|\\approx) *[.,)]*\$",
+    "a unit denominator": r"/1\b(?!\.)|frac\{[^{}]*\}\{1\}",
+    "a raw identifier": r"Fraction|None|(?<![\\\w])[a-z]\d",
+    "a sign that Markdown or HTML would take": r"[<>|*&]|\\[;:! \\%#]",
+    "an echo": r"(?:\$|= )(-?[\d./]+) = (?:\\mathbf\{)?\1\}?(?:[.,]?\$| =| \\approx)",
+}
+
+
+def texts(exercise):
+    yield from (exercise.title, exercise.statement, exercise.notice, exercise.solution)
+    yield from exercise.hints
+    for part in exercise.parts:
+        yield part.prompt
+        yield from (mistake.feedback for mistake in part.mistakes)
+        yield from (option.text for option in getattr(part, "options", ()))
+
+
+def blemishes(text):
+    text = FIGURE.sub("FIGURE", text)
+    prose = MATHS.sub(lambda m: m[0][1:-1] if m[0][1:-1].isdecimal() else "MATHS", text)
+    found = [
+        f"{name}: {match[0]}"
+        for name, pattern in PROSE_BLEMISHES.items()
+        if (match := re.search(pattern, prose))
+    ]
+    for formula in MATHS.findall(text):
+        found += [
+            f"{n}: {formula}" for n, own in MATHS_BLEMISHES.items() if re.search(own, formula)
+        ]
+        if not equations_hold(formula):
+            found.append(f"a false equation: {formula}")
+    return found
+
+
+def equations_hold(formula):
+    """Between numbers, = must join equal things, and ≈ a value and its rounding."""
+    plain = re.sub(r"\\mathbf\{(.*?)\}", r"\1", formula.strip("$.,")).replace(r"\cdot", "*")
+    pieces = re.split(r" (=|\\approx) ", plain)
+    if len(pieces) == 1:
+        return True
+    values = list(map(value_of, pieces[::2]))
+    for sign, (left, right) in zip(pieces[1::2], pairwise(values), strict=True):
+        if left is None or right is None:
+            continue
+        gap = abs(left.number - right.number)
+        # Working from rounded inputs may be out by a little more than the last rounding.
+        from_rounded = left.approximate or (right.approximate and not right.last_place)
+        slack = right.last_place / 2 + abs(right.number) * from_rounded / 1000
+        if not (gap * 10**40 < 1 if sign == "=" else gap <= slack and (gap or left.approximate)):
+            return False
+    return True
+
+
+def value_of(text):
+    try:
+        return evaluate(text)
+    except Unreadable:
+        return None
