@@ -32,3 +32,9 @@ REPORT_AS_EFFECT = NamedMistake(
     "That treats the effect itself as observed. Only a sign of it is, and the sign can mislead.",
     safe=True,
 )
+ENTRY_FOR_ZERO = NamedMistake(
+    "entry-for-zero",
+    "That copies each number straight from its table. The tables give the chance of a 1, so a "
+    "variable that is 0 contributes 1 minus that number.",
+    safe=True,
+)

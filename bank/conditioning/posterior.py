@@ -1,0 +1,207 @@
+"""A posterior by enumeration: fix the evidence, sum out the rest, and normalise."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import positions, structure
+from pgmquiz.bank.mistakes.enumeration import (
+    DROP_PRIOR,
+    ENTRY_FOR_ZERO,
+    REVERSE_CONDITIONAL,
+    SKIP_NORMALISING,
+    SUM_OVER_EVIDENCE,
+)
+from pgmquiz.bank.networks import story_network
+from pgmquiz.bank.parts import Probability
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.inference.elimination import eliminate, probability
+from pgmquiz.solver.inference.enumeration import Enumeration, Row, enumerate_posterior
+from pgmquiz.solver.models import BINARY, BayesNet, Event
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A binary network, in which the main question is p(query | given) for one node."""
+
+    net: BayesNet
+    query: Event
+    given: Event
+    story: TwoCauses | None = None
+    second_query: Event | None = None  # about a node that the main question sums out
+
+    @cached_property
+    def first_row(self) -> Event:
+        """The query and the evidence, with 0 for every node that has to be summed out."""
+        named = {**self.query, **self.given}
+        return {node: named.get(node, "0") for node in self.net.graph.ancestral(named).nodes}
+
+
+class _Cast(NamedTuple):
+    """A story's roles, by what the question does with them."""
+
+    unknown: tuple[str, ...]  # one is asked about, and the others are summed out
+    observed: tuple[str, ...]
+    unneeded: tuple[str, ...] = ()
+
+
+# Every cast of a level gives a table of the same size: 4 rows of 3 factors, 4 of 4, or 8 of 5.
+_CASTS = {
+    "easy": (
+        _Cast(("risk", "cause"), ("effect",)),
+        _Cast(("cause", "rival"), ("effect",)),
+        _Cast(("cause", "effect"), ("sign",)),
+    ),
+    "medium": (
+        _Cast(("cause", "rival"), ("risk", "effect"), ("sign",)),
+        _Cast(("risk", "cause"), ("rival", "effect"), ("sign",)),
+        _Cast(("cause", "effect"), ("rival", "sign"), ("second_sign",)),
+        _Cast(("rival", "effect"), ("cause", "second_sign"), ("sign",)),
+        _Cast(("cause", "effect"), ("risk", "sign"), ("second_sign",)),
+    ),
+    "hard": (
+        _Cast(("risk", "cause", "effect"), ("rival", "sign"), ("second_sign",)),
+        _Cast(("risk", "cause", "effect"), ("rival", "second_sign"), ("sign",)),
+        _Cast(("cause", "rival", "effect"), ("risk", "sign"), ("second_sign",)),
+        _Cast(("cause", "rival", "effect"), ("risk", "second_sign"), ("sign",)),
+    ),
+}
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    story, cast = rng.pick(STORIES), rng.pick(_CASTS[level])
+    net = story_network(rng, story, [role for roles in cast for role in roles])
+    node_of = {role: own.node for role, own in story.happenings.items()}
+    asked, second = ({node_of[role]: "1"} for role in rng.sample(cast.unknown, 2))
+    given = {node_of[role]: rng.pick("011") for role in cast.observed}
+    return Scene(net, asked, given, story, second if level == "hard" else None)
+
+
+def pose(scene: Scene) -> Problem:
+    net, query, given = scene.net, scene.query, scene.given
+    require(set(net.states.values()) == {BINARY}, "every node must have the states 0 and 1")
+    require(len(query) == 1 and given, "the question must be about one node, given some evidence")
+    share = enumerate_posterior(net, query, given)
+    prior = probability(net, query)
+    elimination = eliminate(net, list(query), given)
+    needed = net.graph.ancestral([*query, *given])
+    questions = (query, given, scene.second_query or {})
+    return Problem(
+        _parts(scene, share, prior),
+        identity=(
+            structure(needed),
+            tuple(tuple(factor.values) for factor in share.table.factors),
+            tuple((positions(needed, own), tuple(own.values())) for own in questions),
+        ),
+        facts={
+            "share": share,
+            "world": scene.first_row,
+            "prior": prior,
+            "hidden": [node for node in share.table.free if node not in query],
+            "unneeded": net.absent_from(share.table.factors),
+            "elimination": elimination,
+            "remaining": {
+                state: [t.factor.at(dict.fromkeys(query, index)) for t in elimination.remaining]
+                for index, state in enumerate(BINARY)
+            },
+        },
+        figures={"graph": graph_figure(net.graph, observed=given)},
+        aims=_aims(scene, share.value, prior),
+    )
+
+
+def _aims(scene: Scene, posterior: Fraction, prior: Fraction) -> dict[str, bool]:
+    net, given = scene.net, scene.given
+    with_less = (
+        probability(net, scene.query, {node: given[node] for node in given if node != forgotten})
+        for forgotten in given
+    )
+    return {
+        "the evidence must move the belief visibly": abs(posterior - prior) >= Fraction(1, 20),
+        "every observation must matter": all(abs(own - posterior) * 100 >= 1 for own in with_less),
+        "the posterior must not be a table entry": all(
+            posterior not in factor.values for factor in net.factors
+        ),
+    }
+
+
+def _parts(scene: Scene, share: Enumeration, prior: Fraction) -> list[Probability]:
+    first = _first_row(scene, share)
+    short_joint, short_evidence = (_drop_priors(scene, own) for own in (share.matches, share.rows))
+    joint = Probability(
+        "joint",
+        share.joint,
+        decimal=True,
+        slips={DROP_PRIOR: short_joint, SUM_OVER_EVIDENCE: prior},
+        follows=sum(row + (share.joint - row.value) for row in first),
+    )
+    evidence = Probability(
+        "evidence",
+        share.evidence,
+        decimal=True,
+        slips={DROP_PRIOR: short_evidence},
+        follows=joint + (share.evidence - share.joint),
+    )
+    posterior = Probability(
+        "posterior",
+        share.value,
+        points=2,
+        mistakes={SKIP_NORMALISING: share.joint, SUM_OVER_EVIDENCE: prior},
+        slips={DROP_PRIOR: short_joint / short_evidence, REVERSE_CONDITIONAL: share.joint / prior},
+        follows=joint / evidence,
+    )
+    return [*first, joint, evidence, posterior, *_second_posterior(scene, share, evidence)]
+
+
+def _first_row(scene: Scene, share: Enumeration) -> list[Probability]:
+    """One weight by itself, unless nothing is summed out and it is the next part's answer."""
+    if len(share.matches) == 1:
+        return []
+    line, world = share.matches[0], scene.first_row
+    as_printed = (scene.net.entry(node, {**world, node: "1"}) for node in world)
+    slips = {DROP_PRIOR: _drop_priors(scene, (line,)), ENTRY_FOR_ZERO: prod(as_printed)}
+    return [Probability("row", line.weight, decimal=True, slips=slips)]
+
+
+def _second_posterior(scene: Scene, main: Enumeration, evidence: Probability) -> list[Probability]:
+    if scene.second_query is None:
+        return []
+    share = main.table.share(scene.second_query)
+    second = Probability(
+        "second",
+        share.value,
+        mistakes={SKIP_NORMALISING: share.joint},
+        slips={SUM_OVER_EVIDENCE: probability(scene.net, scene.second_query)},
+        follows=share.joint / evidence,
+        facts={"second": share},
+    )
+    return [second]
+
+
+def _drop_priors(scene: Scene, rows: tuple[Row, ...]) -> Fraction:
+    """The weight of these rows, if a root's factor is left out wherever the root is 0."""
+    parents, total = scene.net.graph.parents, Fraction(0)
+    for row in rows:
+        entries = zip(scene.first_row, row.entries, strict=True)
+        total += prod(own for node, own in entries if parents[node] or row.world[node] == "1")
+    return total
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    net, query, given = scene.net, scene.query, scene.given
+    return {
+        "row": probability(net, scene.first_row),
+        "joint": probability(net, {**query, **given}),
+        "evidence": probability(net, given),
+        "posterior": probability(net, query, given),
+        "second": scene.second_query and probability(net, scene.second_query, given),
+    }
+
+
+FAMILY = Family(draw, pose, recompute)
