@@ -8,11 +8,14 @@ where each pair of the four neighbours counts once and nothing wraps around. So 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise, product
 from math import lcm
+from operator import mul
+from typing import NamedTuple
 
 from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
 from pgmquiz.solver.errors import ModelError, QueryError
@@ -37,12 +40,84 @@ def image(picture: Picture) -> Image:
     return rows
 
 
+def flipped(x: Image, pixels: Collection[Pixel]) -> Image:
+    return tuple(
+        tuple([-own if (r, c) in pixels else own for c, own in enumerate(row, start=1)])
+        for r, row in enumerate(x, start=1)
+    )
+
+
+def differences(one: Image, other: Image) -> tuple[Pixel, ...]:
+    """The pixels at which two images differ, row by row."""
+    return tuple(
+        (r, c)
+        for r, rows in enumerate(zip(one, other, strict=True), start=1)
+        for c, (left, right) in enumerate(zip(*rows, strict=True), start=1)
+        if left != right
+    )
+
+
+@lru_cache(maxsize=16)
+def grid_neighbours(height: int, width: int) -> Mapping[Pixel, tuple[Pixel, ...]]:
+    """For each pixel, those above, to the left, to the right and below, where there is one."""
+    pixels = dict.fromkeys(product(range(1, height + 1), range(1, width + 1)))
+    return {
+        (r, c): tuple(p for p in ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c)) if p in pixels)
+        for r, c in pixels
+    }
+
+
+class Weights(NamedTuple):
+    beta: Fraction
+    eta: Fraction
+    h: Fraction
+
+
+class Tally(NamedTuple):
+    """A sum of terms that are each +1 or -1."""
+
+    plus: int
+    minus: int
+
+    @classmethod
+    def of(cls, terms: int, total: int) -> "Tally":
+        return cls((terms + total) // 2, (terms - total) // 2)
+
+
 @dataclass(frozen=True)
 class Energy:
     pixel_sum: int
     pair_sum: int  # agreeing pairs of neighbours, less disagreeing ones
     reading_sum: int  # pixels that agree with the reading, less those that do not
     value: Fraction
+    weights: Weights
+    image: Image
+
+    @property
+    def shades(self) -> Tally:
+        return Tally.of(sum(map(len, self.image)), self.pixel_sum)
+
+    @property
+    def readings(self) -> Tally:
+        return Tally.of(sum(self.shades), self.reading_sum)
+
+    @property
+    def across(self) -> Tally:
+        """The pairs that lie side by side."""
+        return _tally_pairs(self.image)
+
+    @property
+    def down(self) -> Tally:
+        return _tally_pairs(tuple(zip(*self.image, strict=True)))
+
+    @property
+    def pairs(self) -> Tally:
+        return Tally.of(sum(self.across) + sum(self.down), self.pair_sum)
+
+
+def _tally_pairs(lines: Image) -> Tally:
+    products = [one * other for line in lines for one, other in pairwise(line)]
+    return Tally.of(len(products), sum(products))
 
 
 @dataclass(frozen=True)
@@ -54,6 +129,7 @@ class Vote:
     reading: int
     old: int
     value: Fraction
+    weights: Weights
 
     @property
     def new(self) -> int:
@@ -62,6 +138,23 @@ class Vote:
     @property
     def energy_change(self) -> Fraction:
         return (self.old - self.new) * self.value
+
+    @property
+    def flip_cost(self) -> Fraction:
+        """The change of energy if the pixel took its other value, whether or not it should."""
+        return 2 * self.old * self.value
+
+    @property
+    def chance_of_white(self) -> ClosedForm:
+        """The probability of +1, given the reading and every other pixel."""
+        return 1 / (1 + symbolic().exp(closed(-2 * self.value)))
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether any term of the vote is against the old value. If none is, the pixel stays."""
+        beta, eta, h = self.weights
+        pulls = (beta * sum(self.neighbours), eta * self.reading, -h)
+        return min(pulls) < 0 if self.old > 0 else max(pulls) > 0
 
 
 @dataclass(frozen=True)
@@ -79,6 +172,18 @@ class Sweep:
     changes: tuple[Vote, ...]
     after: Image
     energy: Fraction  # after the sweep
+    reading: Image
+    weights: Weights
+
+    @cached_property
+    def votes(self) -> tuple[Vote, ...]:
+        """The vote of every pixel, as the sweep reached it."""
+        denoiser = Denoiser(self.reading, *self.weights)
+        rows, votes = list(map(list, self.before)), []
+        for r, c in denoiser.pixels:
+            votes.append(denoiser._vote(rows, (r, c)))
+            rows[r - 1][c - 1] = self.after[r - 1][c - 1]
+        return tuple(votes)
 
     @cached_property
     def frames(self) -> tuple[Frame, ...]:
@@ -98,21 +203,19 @@ class Denoiser:
     ) -> None:
         self.reading = image(reading)
         self.beta, self.eta, self.h = exact(beta), exact(eta), exact(h)
+        self.weights = Weights(self.beta, self.eta, self.h)
         self.height, self.width = len(self.reading), len(self.reading[0])
         self.pixels = [(r, c) for r in range(1, self.height + 1) for c in range(1, self.width + 1)]
-        self._votes = {
-            (around, read): self.beta * around + self.eta * read - self.h
-            for around in range(-4, 5)
-            for read in (-1, 1)
-        }
+        self.neighbours = grid_neighbours(self.height, self.width)
+        self._votes = _vote_table(self.weights)
 
     def energy(self, picture: Picture) -> Energy:
         x = self._sized(picture)
         pixels = sum(map(sum, x))
-        pairs = sum(_at(x, one) * _at(x, other) for one, other in self._pairs())
-        readings = sum(_at(x, pixel) * _at(self.reading, pixel) for pixel in self.pixels)
+        pairs = sum([sum(map(mul, line, line[1:])) for line in (*x, *zip(*x, strict=True))])
+        readings = sum(map(mul, chain(*x), chain(*self.reading)))
         value = self.h * pixels - self.beta * pairs - self.eta * readings
-        return Energy(pixels, pairs, readings, value)
+        return Energy(pixels, pairs, readings, value, self.weights, x)
 
     def odds(self, one: Picture, other: Picture) -> ClosedForm:
         """p(one | reading) / p(other | reading)."""
@@ -134,14 +237,20 @@ class Denoiser:
         sweeps: list[Sweep] = []
         while not sweeps or sweeps[-1].changes:
             changes = []
-            for pixel in self.pixels:
-                vote = self._vote(rows, pixel)
-                if vote.new != vote.old:
-                    rows[pixel[0] - 1][pixel[1] - 1] = vote.new
+            for (r, c), around in self.neighbours.items():
+                total = sum([rows[i - 1][j - 1] for i, j in around])
+                # Only the sign matters here, and most pixels stay, so no Vote is made for those.
+                if (
+                    self._votes[total, self.reading[r - 1][c - 1]].numerator * rows[r - 1][c - 1]
+                    < 0
+                ):
+                    vote = self._vote(rows, (r, c))
+                    rows[r - 1][c - 1] = vote.new
                     energy += vote.energy_change
                     changes.append(vote)
-            sweeps.append(Sweep(before, tuple(changes), tuple(map(tuple, rows)), energy))
-            before = sweeps[-1].after
+            after = tuple(map(tuple, rows))
+            sweeps.append(Sweep(before, tuple(changes), after, energy, self.reading, self.weights))
+            before = after
         return tuple(sweeps)
 
     def lowest_energy(self) -> tuple[Image, ...]:
@@ -160,17 +269,14 @@ class Denoiser:
         return tuple(image("/".join(re.findall("." * self.width, flat))) for flat in shades)
 
     def _vote(self, x: Sequence[Sequence[int]], pixel: Pixel) -> Vote:
-        r, c = pixel
-        around = ((r - 1, c), (r, c - 1), (r, c + 1), (r + 1, c))
-        neighbours = tuple([_at(x, other) for other in around if self._inside(other)])
+        neighbours = tuple([x[r - 1][c - 1] for r, c in self.neighbours[pixel]])
         read = _at(self.reading, pixel)
-        return Vote(pixel, neighbours, read, _at(x, pixel), self._votes[sum(neighbours), read])
+        value = self._votes[sum(neighbours), read]
+        return Vote(pixel, neighbours, read, _at(x, pixel), value, self.weights)
 
     def _pairs(self) -> Iterator[tuple[Pixel, Pixel]]:
-        for r, c in self.pixels:
-            yield from (
-                ((r, c), next_) for next_ in ((r, c + 1), (r + 1, c)) if self._inside(next_)
-            )
+        for pixel, around in self.neighbours.items():
+            yield from ((pixel, other) for other in around if other > pixel)
 
     def _inside(self, pixel: Pixel) -> bool:
         return 1 <= pixel[0] <= self.height and 1 <= pixel[1] <= self.width
@@ -180,6 +286,13 @@ class Denoiser:
         if (len(x), len(x[0])) != (self.height, self.width):
             raise QueryError(f"the image must be {self.height} by {self.width}, like the reading")
         return x
+
+
+@lru_cache(maxsize=256)
+def _vote_table(weights: Weights) -> dict[tuple[int, int], Fraction]:
+    """The vote for each sum of neighbours and each reading."""
+    beta, eta, h = weights
+    return {(n, read): beta * n + eta * read - h for n in range(-4, 5) for read in (-1, 1)}
 
 
 def _at(x: Sequence[Sequence[int]], pixel: Pixel) -> int:

@@ -25,3 +25,11 @@ PAIRS_TWICE = NamedMistake(
     "pairs-twice",
     "That counts each pair of neighbours from both ends. Each pair counts once.",
 )
+BIAS_SIGN = NamedMistake(
+    "bias-sign",
+    "That gives the term in $h$ the wrong sign. In this energy a positive $h$ favours black.",
+)
+IDLE_SWEEP_UNCOUNTED = NamedMistake(
+    "idle-sweep-uncounted",
+    "That leaves out the last sweep. It changes nothing, but it is needed to find that out.",
+)
