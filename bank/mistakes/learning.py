@@ -40,3 +40,14 @@ EM_IS_GLOBAL = NamedMistake(
     "EM never lowers the likelihood, but where it stops depends on where it starts, and need "
     "not be the best fit.",
 )
+HARD_ASSIGNMENT = NamedMistake(
+    "hard-assignment",
+    "That gives each case wholly to its likeliest completion. EM splits a case among all its "
+    "completions, in proportion to their posterior weights.",
+    safe=True,
+)
+IGNORE_REPEATS = NamedMistake(
+    "ignore-repeats",
+    "That uses each distinct case only once. A case counts as many times as it occurs.",
+    safe=True,
+)

@@ -1,0 +1,222 @@
+"""The parts of one iteration of EM on a mixture, for every family that asks for one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from itertools import count
+from math import isclose, log, prod
+from typing import Any
+
+from pgmquiz.bank.family import Problem, require
+from pgmquiz.bank.formulas import ln, vector_of
+from pgmquiz.bank.learning.mixtures import HIDDEN, Mixture, aims, closed_form_update
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.classification import SKIP_SHARES
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
+from pgmquiz.bank.mistakes.learning import (
+    EM_IS_GLOBAL,
+    HARD_ASSIGNMENT,
+    IGNORE_REPEATS,
+    NORMALISE_WHOLE_TABLE,
+    SYMMETRIC_START,
+    UNIT_WEIGHTS,
+)
+from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
+from pgmquiz.grader.figures import Figure
+from pgmquiz.solver.inference.enumeration import Row, weight_table
+from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
+from pgmquiz.solver.learning.em import EmStep, Expectation, em
+from pgmquiz.solver.learning.likelihood import Likelihood
+
+# How much a completion counts in a faulty M-step.
+_MISCOUNTS: dict[NamedMistake, Callable[[Expectation, Row], Count]] = {
+    UNIT_WEIGHTS: lambda e, _: e.count,
+    HARD_ASSIGNMENT: lambda e, row: e.count * (row is max(e.table.rows, key=lambda r: r.weight)),
+    IGNORE_REPEATS: lambda e, row: row.weight / e.table.total,
+}
+
+
+def em_problem(mixture: Mixture, figure: Figure, **facts: Any) -> Problem:
+    [step] = em(mixture.network, mixture.rows)
+    require(not step.fit.undefined, "every class must get some weight")
+    weights, wrong = _weights(mixture, step), _miscounted(step)
+    masses = _masses(mixture, weights)
+    shares, rates = _shares(mixture, step, masses, wrong), _rates(mixture, step, masses, wrong)
+    after = _log_likelihood(mixture, shares, rates)
+    parts: list[Ask[Any]] = [
+        *(*weights, shares, rates),
+        Number("before", step.likelihood_before.log, slips=_once_each(step.likelihood_before)),
+        Number("after", step.likelihood_after.log, follows=after),
+        *([_restart(mixture, step)] if mixture.restart else []),
+    ]
+    again = [Expectation(e.count, weight_table(step.after, e.row)) for e in step.expectations]
+    return Problem(
+        parts,
+        identity=(mixture.shares, mixture.rates, tuple(map(tuple, mixture.tally))),
+        facts={"step": step, "mixture": mixture, "letters": _letters(mixture), "again": again}
+        | facts,
+        figures={"graph": figure},
+        aims=aims(mixture),
+    )
+
+
+def _letters(mixture: Mixture) -> dict[str, str]:
+    """The Greek letter of each table's rates, by the first child that uses it."""
+    names = ("theta",) if mixture.is_shared else ("alpha", "beta", "gamma")
+    return dict(zip(mixture.children, names, strict=False))
+
+
+def _weights(mixture: Mixture, step: EmStep) -> list[Vector]:
+    """The E-step: a part for each class but the last, which takes what is left of each row."""
+    tables = {i: e.table for i, e in enumerate(step.expectations, start=1) if e.table.free}
+    joints = [[row.weight for row in table.rows] for table in tables.values()]
+    unshared = [list(map(Fraction.__truediv__, own, mixture.shares)) for own in joints]
+    return [
+        Vector(
+            f"weights-{label}",
+            [_normalised(own)[k] for own in joints],
+            points=1 if k else 2,
+            probability=True,
+            slips={
+                SKIP_NORMALISING: [own[k] for own in joints],
+                SKIP_SHARES: [_normalised(own)[k] for own in unshared],
+            },
+            labels=[f"q{number}" for number in tables],
+            block="weights",
+            facts={"numbers": list(tables), "k": label},
+        )
+        for k, label in enumerate(mixture.classes[:-1])
+    ]
+
+
+def _normalised(weights: Sequence[Fraction]) -> list[Fraction]:
+    total = sum(weights)
+    return [weight / total for weight in weights]
+
+
+def _masses(mixture: Mixture, weights: Sequence[Vector]) -> list[tuple[Any, ...]]:
+    """For each class, the cases that it gets from each pattern under the student's E-step."""
+    rows, places = [], count()
+    for _, cases, label in mixture.tally:
+        own: list[Any] = [int(label == k) for k in mixture.classes]
+        if not label:
+            place = next(places)
+            own = [part.entry(place) for part in weights]
+            own.append(1 - sum(own))
+        rows.append([cases * weight for weight in own])
+    return list(zip(*rows, strict=True))
+
+
+def _miscounted(step: EmStep) -> dict[NamedMistake, Fit]:
+    net, fits = step.before, {}
+    for mistake, weight in _MISCOUNTS.items():
+        rows = [(row.world, weight(e, row)) for e in step.expectations for row in e.table.rows]
+        fits[mistake] = fit_weighted(net.graph, net.states, rows, shared=net.shared)
+    return {mistake: fit for mistake, fit in fits.items() if not fit.undefined}
+
+
+def _shares(
+    mixture: Mixture, step: EmStep, masses: Sequence[Any], wrong: Mapping[NamedMistake, Fit]
+) -> Ask[Any]:
+    def shares(fit: Fit) -> list[Fraction]:
+        return list(map(fit.row(HIDDEN).estimate, mixture.classes))
+
+    follows = [sum(own) / len(step.rows) for own in masses]
+    if len(follows) == 2:
+        slips = {mistake: shares(fit)[0] for mistake, fit in wrong.items()}
+        return Probability("shares", shares(step.fit)[0], slips=slips, follows=follows[0])
+    return Vector(
+        "shares",
+        shares(step.fit),
+        probability=True,
+        slips={mistake: shares(fit) for mistake, fit in wrong.items()},
+        follows=vector_of(follows),
+        labels=[f"pi{own}" for own in mixture.classes],
+    )
+
+
+def _rates(
+    mixture: Mixture, step: EmStep, masses: Sequence[Any], wrong: Mapping[NamedMistake, Fit]
+) -> Vector:
+    letters = _letters(mixture)
+
+    def counted(fit: Fit) -> list[CountedRow]:
+        return [row for node in letters for row in fit.tables[node].values()]
+
+    def followed(table: int, own: Sequence[Any]) -> Any:
+        seen = [mixture.governed(pattern, table) for pattern in mixture.tally]
+        ones = sum(n * mass for s, mass in zip(seen, own, strict=True) if (n := s.count("1")))
+        return ones / (len(seen[0]) * sum(own))
+
+    slips = {mistake: [row.estimate("1") for row in counted(fit)] for mistake, fit in wrong.items()}
+    values = len(step.rows) * len(mixture.governed(mixture.tally[0], 0))
+    slips[NORMALISE_WHOLE_TABLE] = [Fraction(row.counts["1"], values) for row in counted(step.fit)]
+    return Vector(
+        "rates",
+        [row.estimate("1") for row in counted(step.fit)],
+        points=2,
+        probability=True,
+        mistakes={UNIT_WEIGHTS: slips.pop(UNIT_WEIGHTS)},
+        slips=slips,
+        follows=vector_of([followed(table, own) for table in mixture.tables for own in masses]),
+        labels=[letter + own for letter in letters.values() for own in mixture.classes],
+    )
+
+
+def _log_likelihood(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
+    """In terms of the student's M-step."""
+
+    def joint(bits: str, k: int) -> Any:
+        own = (rates.entry(mixture.table_of(j) * len(priors) + k) for j in range(len(bits)))
+        chances: list[Any] = [r if bit == "1" else 1 - r for r, bit in zip(own, bits, strict=True)]
+        return prod(chances, start=priors[k])
+
+    classes = list(enumerate(mixture.classes))
+    priors = [shares, 1 - shares] if len(classes) == 2 else [shares.entry(k) for k, _ in classes]
+    return sum(
+        cases * ln(sum(joint(bits, k) for k, own in classes if label in (None, own)))
+        for bits, cases, label in mixture.tally
+    )
+
+
+def _once_each(likelihood: Likelihood) -> dict[NamedMistake, Any]:
+    # A wrong answer is only ever matched to three figures, so it needs no closed form.
+    total = sum(log(own.probability) for own in likelihood.observations)
+    return {IGNORE_REPEATS: round(Fraction(total), 4)}
+
+
+def _restart(mixture: Mixture, step: EmStep) -> Choice:
+    [restart] = em(mixture.restarted.network, mixture.rows)
+    old, new = (
+        [tuple(net.tables[node].values[1::2]) for node in _letters(mixture)]
+        for net in (restart.before, restart.after)
+    )
+    apart = any(len(set(own)) > 1 for own in new)
+    require(apart == mixture.has_labels, "any recorded classes must break the symmetry")
+    slips = {} if apart else {SYMMETRIC_START: "separate", EM_IS_GLOBAL: "best"}
+    reached = restart.likelihood_after.value
+    require(apart or reached < step.likelihood_after.value, "the restart must miss the best fit")
+    return Choice(
+        "restart",
+        "separate" if apart else "stay" if new == old else "pool",
+        options=mixture.outcomes,
+        mistakes=slips,
+        facts={"new_rates": new, "reached": log(reached.numerator) - log(reached.denominator)},
+    )
+
+
+def recompute(mixture: Mixture) -> dict[str, object]:
+    update = closed_form_update(mixture)
+    weights = [q for q, own in zip(update.weights, mixture.tally, strict=True) if not own.label]
+    keys: dict[str, object] = {
+        **{f"weights-{own}": [q[k] for q in weights] for k, own in enumerate(mixture.classes)},
+        "shares": update.shares[0] if len(update.shares) == 2 else update.shares,
+        "rates": [rate for own in update.rates for rate in own],
+        "before": update.before,
+        "after": update.after,
+    }
+    if mixture.restart:
+        again = closed_form_update(mixture.restarted)
+        equal = all(isclose(min(own), max(own)) for own in again.rates)
+        still = isclose(again.before, again.after)
+        keys["restart"] = "separate" if not equal else "stay" if still else "pool"
+    return keys

@@ -1,0 +1,184 @@
+"""A mixture to improve by EM: a hidden class Z, with binary children X1, X2, ..."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import chain, pairwise
+from math import log, prod
+from typing import NamedTuple, TypeVar
+
+from pgmquiz.bank.family import require
+from pgmquiz.bank.rng import Rng
+from pgmquiz.solver.graphs.directed import Nodes, numbered
+from pgmquiz.solver.models import BINARY, BayesNet, Event
+
+HIDDEN = "Z"
+CASES = 10  # in every drawn data set, so that the divisions are easy
+
+Rates = tuple[tuple[Fraction, ...], ...]
+
+
+class Pattern(NamedTuple):
+    """The children's values, how many cases have them, and their class if it was recorded."""
+
+    bits: str
+    cases: int
+    label: str | None = None
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """`rates` has each class's chance of a 1, for each child or once for all of them.
+
+    `restart` gives each of those tables one rate for every class, as a second start. `outcomes`
+    are the options for what EM does from there.
+    """
+
+    shares: tuple[Fraction, ...]
+    rates: Rates
+    tally: tuple[Pattern, ...]
+    restart: tuple[Fraction, ...] = ()
+    outcomes: tuple[str, ...] = ("stay", "pool", "separate", "best")
+
+    @property
+    def classes(self) -> Nodes:
+        return numbered(len(self.shares), "")
+
+    @property
+    def children(self) -> Nodes:
+        return numbered(len(self.tally[0].bits), "X")
+
+    @property
+    def is_shared(self) -> bool:
+        return len(self.rates) == 1
+
+    @property
+    def has_labels(self) -> bool:
+        return any(pattern.label for pattern in self.tally)
+
+    @property
+    def rows(self) -> list[Event]:
+        return [
+            dict(zip(self.children, bits, strict=True)) | ({HIDDEN: label} if label else {})
+            for bits, cases, label in self.tally
+            for _ in range(cases)
+        ]
+
+    @property
+    def network(self) -> BayesNet:
+        children = self.children
+        tables = [[(1 - rate, rate) for rate in own] for own in self.rates]
+        return BayesNet(
+            {HIDDEN: self.classes} | dict.fromkeys(children, BINARY),
+            dict.fromkeys(children, (HIDDEN,)),
+            {HIDDEN: [self.shares]} | {x: tables[self.table_of(j)] for j, x in enumerate(children)},
+            shared=[children] if self.is_shared else (),
+        )
+
+    @property
+    def restarted(self) -> "Mixture":
+        return replace(self, rates=tuple((rate,) * len(self.shares) for rate in self.restart))
+
+    @property
+    def frequencies(self) -> list[Fraction]:
+        """For each table, the fraction of ones among all the values that it governs."""
+        seen = [
+            "".join(self.governed(own, t) * own.cases for own in self.tally) for t in self.tables
+        ]
+        return [Fraction(bits.count("1"), len(bits)) for bits in seen]
+
+    @property
+    def tables(self) -> range:
+        return range(len(self.rates))
+
+    def table_of(self, child: int) -> int:
+        return 0 if self.is_shared else child
+
+    def governed(self, pattern: Pattern, table: int) -> str:
+        return pattern.bits if self.is_shared else pattern.bits[table]
+
+
+class Update(NamedTuple):
+    """One iteration in floating point, with the log-likelihood before and after."""
+
+    weights: list[list[float]]
+    shares: list[float]
+    rates: list[list[float]]
+    before: float
+    after: float
+    smallest_joint: float
+
+
+def closed_form_update(mixture: Mixture) -> Update:
+    """The textbook formulas for a mixture, which need no network and no solver."""
+    tally, classes = mixture.tally, range(len(mixture.shares))
+    old_rates = [list(map(float, own)) for own in mixture.rates]
+    old = _joints(mixture, list(map(float, mixture.shares)), old_rates)
+    weights = [[joint / sum(row) for joint in row] for row in old]
+    masses = [[own.cases * q[k] for own, q in zip(tally, weights, strict=True)] for k in classes]
+    shares = [sum(own) / sum(map(sum, masses)) for own in masses]
+    rates = []
+    for table in mixture.tables:
+        means = [(bits := mixture.governed(own, table)).count("1") / len(bits) for own in tally]
+        rates.append([_dot(own, means) / sum(own) for own in masses])
+    new = _joints(mixture, shares, rates)
+    before, after = (
+        _dot([own.cases for own in tally], [log(sum(row)) for row in joints])
+        for joints in (old, new)
+    )
+    return Update(weights, shares, rates, before, after, min(filter(None, chain(*new))))
+
+
+def _joints(mixture: Mixture, shares: list[float], rates: list[list[float]]) -> list[list[float]]:
+    def joint(pattern: Pattern, k: int) -> float:
+        own = (rates[mixture.table_of(j)][k] for j in range(len(pattern.bits)))
+        chances = (r if bit == "1" else 1 - r for r, bit in zip(own, pattern.bits, strict=True))
+        return shares[k] * prod(chances) if pattern.label in (None, str(k + 1)) else 0.0
+
+    return [[joint(pattern, k) for k in range(len(shares))] for pattern in mixture.tally]
+
+
+def _dot(left: Sequence[float], right: Sequence[float]) -> float:
+    return sum(one * other for one, other in zip(left, right, strict=True))
+
+
+def aims(mixture: Mixture) -> dict[str, bool]:
+    update = closed_form_update(mixture)
+    rates = [rate for own in update.rates for rate in own]
+    stuck = mixture.restart and not mixture.has_labels
+    return {
+        # A log-likelihood above -100 is marked to within 0.1 at worst.
+        "the log-likelihood must rise by much more than its tolerance": (
+            update.after - update.before >= 0.5
+        ),
+        "four figures must be enough for the working": all(0.05 <= r <= 0.95 for r in rates),
+        "no joint probability may be awkwardly small": update.smallest_joint >= 1e-4,
+        "the symmetric start must do visibly worse": (
+            not stuck or update.after - closed_form_update(mixture.restarted).after >= 0.2
+        ),
+    }
+
+
+MixtureT = TypeVar("MixtureT", bound=Mixture)
+
+
+def screened(mixture: MixtureT) -> MixtureT:
+    """Reject a dull draw now, before any exact logarithm is paid for."""
+    for aim, met in aims(mixture).items():
+        require(met, aim)
+    return mixture
+
+
+def with_restart(rng: Rng, mixture: MixtureT) -> MixtureT:
+    """Add a symmetric start. Half are near the data's frequencies, where EM may not move at all."""
+    near = rng.chance(0.5)
+    restart = [round(own, 1) if near else rng.percent(30, 70, 10) for own in mixture.frequencies]
+    # With recorded classes EM may well find the best fit, so that would be no wrong option.
+    outcomes = [own for own in mixture.outcomes if own != "best" or not mixture.has_labels]
+    return replace(mixture, restart=tuple(restart), outcomes=tuple(rng.shuffled(outcomes)))
+
+
+def split(rng: Rng, total: int, pieces: int) -> list[int]:
+    """Whole numbers above 0 that add up to `total`."""
+    cuts = sorted(rng.sample(range(1, total), pieces - 1))
+    return [high - low for low, high in pairwise([0, *cuts, total])]
