@@ -33,3 +33,12 @@ IDLE_SWEEP_UNCOUNTED = NamedMistake(
     "idle-sweep-uncounted",
     "That leaves out the last sweep. It changes nothing, but it is needed to find that out.",
 )
+VOTE_IS_GAP = NamedMistake(
+    "vote-is-gap",
+    "That takes the vote for the gap between the two energies. From $-1$ to $+1$ is a step of "
+    "$2$, so the gap is twice the vote.",
+)
+VALUE_FOR_READING = NamedMistake(
+    "value-for-reading",
+    "That uses the pixel's current value in place of its reading. The reading never changes.",
+)
