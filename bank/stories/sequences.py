@@ -70,7 +70,7 @@ STORIES = (
     SequenceStory(
         "The radio link",
         "A weather buoy sends packets ashore over a radio link whose quality comes and goes.",
-        "second",
+        "time slot",
         "the link",
         ("good", "fair", "poor"),
         "the packet",

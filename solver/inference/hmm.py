@@ -1,9 +1,11 @@
 """Hidden Markov models, unrolled into a network on states Z1, Z2, ... and readings X1, X2, ..."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from math import prod
+from typing import NamedTuple
 
 from pgmquiz.solver.errors import QueryError
 from pgmquiz.solver.exact import Numeric
@@ -48,6 +50,26 @@ def hmm_sharing(length: int) -> list[Nodes]:
     return [group for group in groups if group]
 
 
+class Cell(NamedTuple):
+    """One state at one time in a pass along the chain, with the working behind its value.
+
+    `terms` has the factors of each possible step, by the state at its other end. The value is their
+    sum, or for Viterbi's algorithm the largest, times `emission` where there is one.
+    """
+
+    time: int
+    state: str
+    terms: Mapping[str, tuple[Fraction, ...]]
+    emission: Fraction | None
+    value: Fraction
+
+    @property
+    def best(self) -> tuple[str, ...]:
+        """The states whose term is the largest."""
+        products = {state: prod(factors) for state, factors in self.terms.items()}
+        return tuple(state for state, own in products.items() if own == max(products.values()))
+
+
 @dataclass(frozen=True)
 class ForwardBackward:
     """Times count from 1. The backward pass runs only when something needs it."""
@@ -71,6 +93,26 @@ class ForwardBackward:
             )
         return tuple(reversed(passed))
 
+    def forward_cells(self, time: int) -> list[Cell]:
+        before = self._by_state(self.forward[time - 2]) if time > 1 else {}
+        return [
+            Cell(time, state, *_arrivals(self.net, self.given, time, state, before), value)
+            for state, value in self._by_state(self.forward[time - 1]).items()
+        ]
+
+    def backward_cells(self, time: int) -> list[Cell]:
+        """For any time but the last, where every value is 1."""
+        cells, after = [], self._by_state(self.backward[time])
+        for state, value in self._by_state(self.backward[time - 1]).items():
+            moves = self.net.row(f"Z{time + 1}", {f"Z{time}": state})
+            terms = {
+                to: (move, _emission(self.net, self.given, time + 1, to), after[to])
+                for to, move in moves.items()
+                if move
+            }
+            cells.append(Cell(time, state, terms, None, value))
+        return cells
+
     def filtered(self, time: int) -> dict[str, Fraction]:
         """p(Zt | X1..Xt)."""
         return self._belief(time, self.forward)
@@ -82,8 +124,38 @@ class ForwardBackward:
     def _belief(self, time: int, *passes: tuple[Factor, ...]) -> dict[str, Fraction]:
         if not 1 <= time <= len(self.forward):
             raise QueryError(f"the time must be from 1 to {len(self.forward)}, not {time}")
-        belief = multiply([own[time - 1] for own in passes]).normalised()
-        return dict(zip(self.net.states["Z1"], belief.values, strict=True))
+        return self._by_state(multiply([own[time - 1] for own in passes]).normalised())
+
+    def _by_state(self, factor: Factor) -> dict[str, Fraction]:
+        return dict(zip(self.net.states["Z1"], factor.values, strict=True))
+
+
+@dataclass(frozen=True)
+class Viterbi:
+    """For each time and state, the joint probability of the best path that ends there."""
+
+    columns: tuple[Mapping[str, Cell], ...]
+
+    @property
+    def weight(self) -> Fraction:
+        return max(cell.value for cell in self.columns[-1].values())
+
+    @cached_property
+    def route(self) -> tuple[Cell, ...]:
+        """The cells of a best path, found from its end."""
+        cells = [max(self.columns[-1].values(), key=lambda cell: cell.value)]
+        for column in reversed(self.columns[:-1]):
+            cells.append(column[cells[-1].best[0]])
+        return tuple(reversed(cells))
+
+    @property
+    def value(self) -> tuple[str, ...]:
+        return tuple(cell.state for cell in self.route)
+
+    @property
+    def is_unique(self) -> bool:
+        ends = [cell.value for cell in self.columns[-1].values()]
+        return ends.count(self.weight) == 1 and all(len(cell.best) == 1 for cell in self.route)
 
 
 def forward_backward(hmm: Hmm, readings: Sequence[str]) -> ForwardBackward:
@@ -100,6 +172,37 @@ def best_path(hmm: Hmm, readings: Sequence[str]) -> MostProbable:
     """Viterbi's algorithm, which is maximising the states out from first to last."""
     net, given = _observed(hmm, readings)
     return most_probable(net, given, order=numbered(len(readings), "Z"))
+
+
+def viterbi(passes: ForwardBackward) -> Viterbi:
+    """The search of `best_path`, as the table that is filled in by hand."""
+    columns: list[dict[str, Cell]] = []
+    before: dict[str, Fraction] = {}
+    for time in range(1, len(passes.forward) + 1):
+        column = {}
+        for state in passes.net.states["Z1"]:
+            terms, emission = _arrivals(passes.net, passes.given, time, state, before)
+            value = max(map(prod, terms.values()), default=0) * emission
+            column[state] = Cell(time, state, terms, emission, value)
+        columns.append(column)
+        before = {state: cell.value for state, cell in column.items()}
+    return Viterbi(tuple(columns))
+
+
+def _arrivals(
+    net: BayesNet, given: Event, time: int, state: str, before: Mapping[str, Fraction]
+) -> tuple[dict[str, tuple[Fraction, ...]], Fraction]:
+    """Each way into a state, and the probability of the reading there."""
+    node, emission = f"Z{time}", _emission(net, given, time, state)
+    if time == 1:
+        return {"start": (net.entry(node, {node: state}),)}, emission
+    moves = {last: net.entry(node, {f"Z{time - 1}": last, node: state}) for last in before}
+    return {last: (before[last], move) for last, move in moves.items() if move}, emission
+
+
+def _emission(net: BayesNet, given: Event, time: int, state: str) -> Fraction:
+    reading = f"X{time}"
+    return net.entry(reading, {f"Z{time}": state, reading: given[reading]})
 
 
 def _observed(hmm: Hmm, readings: Sequence[str]) -> tuple[BayesNet, Event]:

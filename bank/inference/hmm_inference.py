@@ -1,0 +1,189 @@
+"""Three questions about one hidden chain: where it is now, where it was, and which way it went."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise, product
+from math import prod
+
+from pgmquiz.bank.family import Family, Problem, Rejected, require
+from pgmquiz.bank.figures import graph_figure, hmm_positions
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
+from pgmquiz.bank.mistakes.hmm import FILTER_FOR_SMOOTH, FILTERED_WINNERS, FROZEN_STATE
+from pgmquiz.bank.mistakes.inference import NORMALISE_MIDWAY
+from pgmquiz.bank.mistakes.most_probable import MARGINAL_WINNERS, MAXIMISE_FOR_SUM
+from pgmquiz.bank.parts import Matching, Probability, Vector
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.exact import exact
+from pgmquiz.solver.graphs.directed import numbered
+from pgmquiz.solver.inference.hmm import ForwardBackward, Hmm, Viterbi, forward_backward, viterbi
+
+# Rows in tenths. Those for the first state of a scale are reversed for the last.
+_END_OF_TWO = ((6, 4), (7, 3), (8, 2), (9, 1))
+_END_OF_THREE = ((7, 2, 1), (6, 3, 1), (5, 3, 2), (5, 4, 1))
+_NO_JUMP = ((6, 4, 0), (7, 3, 0), (8, 2, 0))
+_MIDDLE = ((2, 6, 2), (2, 5, 3), (3, 5, 2), (1, 6, 3), (3, 6, 1), (3, 4, 3))
+_STARTS: dict[int, Sequence[tuple[int, ...]]] = {
+    2: ((5, 5), (6, 4), (7, 3), (8, 2)),
+    3: ((5, 3, 2), (4, 4, 2), (4, 3, 3), (6, 2, 2)),
+}
+# The numbers of states, symbols and readings, and the time that is looked back at.
+_SHAPES = {"easy": (2, 2, 2, 1), "medium": (2, 3, 3, 1), "hard": (3, 3, 3, 2)}
+_TRIES = 40
+
+
+@dataclass(frozen=True)
+class Scene:
+    story: SequenceStory
+    hmm: Hmm
+    readings: tuple[str, ...]
+    state: str  # whose probability is asked for, at the last time and at an earlier one
+    earlier: int
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    states, symbols, length, earlier = _SHAPES[level]
+    story = rng.pick(STORIES)
+    for _ in range(_TRIES):
+        hmm = Hmm(
+            story.some_states(states),
+            story.some_symbols(symbols),
+            _tenths(rng.shuffled(rng.pick(_STARTS[states]))),
+            _table(rng, states, _END_OF_TWO if states == 2 else _NO_JUMP),
+            _table(rng, states, _END_OF_TWO if symbols == 2 else _END_OF_THREE),
+        )
+        readings = tuple(rng.pick(hmm.symbols) for _ in range(length))
+        # A surprise comes from readings that point to opposite ends of the scale.
+        if {hmm.symbols[0], hmm.symbols[-1]} <= {*readings} and _is_telling(hmm, readings, level):
+            return Scene(story, hmm, readings, rng.pick(hmm.states), earlier)
+    raise Rejected("taking the likeliest state at each time must miss the best path")
+
+
+def _tenths(row: Sequence[int]) -> tuple[Fraction, ...]:
+    return tuple(Fraction(own, 10) for own in row)
+
+
+def _table(rng: Rng, states: int, ends: Sequence[tuple[int, ...]]) -> list[tuple[Fraction, ...]]:
+    middle = [rng.pick(_MIDDLE)] if states == 3 else []
+    return list(map(_tenths, [rng.pick(ends), *middle, rng.pick(ends)[::-1]]))
+
+
+def _is_telling(hmm: Hmm, readings: Sequence[str], level: Level) -> bool:
+    if level == "easy":
+        return True
+    passes = forward_backward(hmm, readings)
+    winners = _winners(passes, smoothed=level == "hard")
+    return winners is not None and winners != viterbi(passes).value
+
+
+def _winners(passes: ForwardBackward, smoothed: bool) -> tuple[str, ...] | None:
+    """The likeliest state at each time, unless there is a tie."""
+    belief = passes.smoothed if smoothed else passes.filtered
+    beliefs = map(belief, range(1, len(passes.forward) + 1))
+    tops = [[state for state in own if own[state] == max(own.values())] for own in beliefs]
+    return None if any(len(top) > 1 for top in tops) else tuple(top[0] for top in tops)
+
+
+def _forward_part(scene: Scene, passes: ForwardBackward) -> Vector:
+    first, *later = (passes.forward_cells(t) for t in range(1, len(scene.readings) + 1))
+    frozen = [
+        cell.value * prod(cells[i].emission or 0 for cells in later) for i, cell in enumerate(first)
+    ]
+    return Vector(
+        "forward",
+        passes.forward[-1].values,
+        labels=scene.hmm.states,
+        points=2,
+        decimal=True,
+        probability=True,
+        slips={FROZEN_STATE: frozen, NORMALISE_MIDWAY: passes.forward[-1].normalised().values},
+    )
+
+
+def _path_part(scene: Scene, passes: ForwardBackward, best: Viterbi) -> Matching:
+    nodes = numbered(len(scene.readings), "Z")
+    guesses = {MARGINAL_WINNERS: _winners(passes, True), FILTERED_WINNERS: _winners(passes, False)}
+    return Matching(
+        "path",
+        dict(zip(nodes, best.value, strict=True)),
+        options=scene.hmm.states,
+        aliases={state: [state[0]] for state in scene.hmm.states},
+        points=2,
+        slips={m: dict(zip(nodes, own, strict=True)) for m, own in guesses.items() if own},
+    )
+
+
+def pose(scene: Scene) -> Problem:
+    hmm, state, time, length = scene.hmm, scene.state, scene.earlier, len(scene.readings)
+    require(1 <= time < length, "smoothing must look back from the last reading")
+    passes, index = forward_backward(hmm, scene.readings), hmm.states.index(state)
+    best = viterbi(passes)
+    require(best.is_unique, "one path must be the most probable")
+    pairs = list(
+        zip(passes.forward[time - 1].values, passes.backward[time - 1].values, strict=True)
+    )
+    then, now = passes.filtered(time)[state], passes.smoothed(time)[state]
+    forward = _forward_part(scene, passes)
+    likelihood = Probability(
+        "likelihood",
+        passes.likelihood,
+        decimal=True,
+        slips={MAXIMISE_FOR_SUM: best.weight},
+        follows=sum(map(forward.entry, range(len(hmm.states)))),
+    )
+    filtered = Probability(
+        "filtered",
+        passes.filtered(length)[state],
+        mistakes={SKIP_NORMALISING: forward.value[index]},
+        follows=forward.entry(index) / likelihood,
+    )
+    smoothed = Probability(
+        "smoothed",
+        now,
+        points=2,
+        mistakes={FILTER_FOR_SMOOTH: then, SKIP_NORMALISING: prod(pairs[index])},
+        follows=prod(pairs[index]) / likelihood,
+    )
+    tables = (tuple(hmm.start), *map(tuple, hmm.transition), *map(tuple, hmm.emission))
+    return Problem(
+        [forward, likelihood, filtered, smoothed, _path_part(scene, passes, best)],
+        identity=(tables, tuple(map(hmm.symbols.index, scene.readings))),
+        facts={
+            "passes": passes,
+            "best": best,
+            "length": length,
+            "index": index,
+            "pairs": pairs,
+            "then": then,
+            "winners": _winners(passes, smoothed=True),
+        },
+        figures={"graph": graph_figure(passes.net.graph, passes.given, at=hmm_positions(length))},
+        aims={"hindsight must make a visible difference": abs(now - then) >= Fraction(1, 20)},
+    )
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    """By listing every path."""
+    hmm, index = scene.hmm, scene.hmm.states.index(scene.state)
+    seen, states = list(map(hmm.symbols.index, scene.readings)), range(len(hmm.states))
+    weights = {}
+    for path in product(states, repeat=len(seen)):
+        factors = [hmm.start[path[0]], *(hmm.transition[i][j] for i, j in pairwise(path))]
+        factors += [hmm.emission[i][x] for i, x in zip(path, seen, strict=True)]
+        weights[path] = prod(map(exact, factors), start=Fraction(1))
+    total = sum(weights.values())
+    ends = [sum(own for path, own in weights.items() if path[-1] == i) for i in states]
+    through = sum(own for path, own in weights.items() if path[scene.earlier - 1] == index)
+    best = max(weights, key=weights.__getitem__)
+    return {
+        "forward": ends,
+        "likelihood": total,
+        "filtered": ends[index] / total,
+        "smoothed": through / total,
+        "path": {f"Z{time}": hmm.states[i] for time, i in enumerate(best, start=1)},
+    }
+
+
+FAMILY = Family(draw, pose, recompute)
