@@ -51,3 +51,22 @@ ADD_GRANDCHILDREN = NamedMistake(
     "That takes in a child's children. Once the child is known, they add nothing.",
     safe=True,
 )
+SIBLINGS_AS_COPARENTS = NamedMistake(
+    "siblings-as-coparents",
+    "That takes in the other children of a parent. What matters is the other parents of a child.",
+)
+OMIT_CHILDREN = NamedMistake(
+    "omit-children",
+    "That uses only the node's own table. Its children are evidence about it, so their tables "
+    "count too.",
+)
+KEEP_BLANKET_TABLES = NamedMistake(
+    "keep-blanket-tables",
+    "That keeps a factor for every node of the blanket. A factor that does not mention the node "
+    "in question is the same for each of its values, and cancels.",
+)
+MINIMAL_IS_SMALLEST = NamedMistake(
+    "minimal-is-smallest",
+    "That set separates them and has no node to spare, so it is minimal. But a different set does "
+    "the job with fewer nodes.",
+)

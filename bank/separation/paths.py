@@ -1,0 +1,73 @@
+"""What the families that work path by path have in common."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from itertools import combinations
+
+from pgmquiz.bank.family import Rejected
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import is_connected, random_dag
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.independence import (
+    IGNORE_DESCENDANTS,
+    OBSERVED_COLLIDER_BLOCKS,
+    UNOBSERVED_COLLIDER_OPEN,
+)
+from pgmquiz.bank.rng import Rng
+from pgmquiz.grader.figures import GraphFigure
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, reachable
+from pgmquiz.solver.graphs.separation import Junction, Separation
+
+# Whether a node blocks its path, in the eyes of someone who makes the mistake.
+WRONG_RULES: Mapping[NamedMistake, Callable[[Junction], bool]] = {
+    IGNORE_DESCENDANTS: lambda j: j.observed != (j.shape == "collider"),
+    OBSERVED_COLLIDER_BLOCKS: lambda j: j.observed or j.blocks,
+    UNOBSERVED_COLLIDER_OPEN: lambda j: j.observed and j.blocks,
+}
+_GRAPH_TRIES = 80
+
+
+def candidate_graphs(rng: Rng, nodes: Nodes, edges: int, max_parents: int = 2) -> Iterator[Dag]:
+    """Connected graphs to try in turn. The draw is rejected if they run out."""
+    for _ in range(_GRAPH_TRIES):
+        dag = random_dag(rng, nodes, edges, max_parents)
+        if len(dag.edges) == edges and is_connected(dag):
+            yield dag
+    raise Rejected("some graph must allow the question")
+
+
+def distant_pairs(dag: Dag) -> list[Edge]:
+    """The pairs that no arrow joins, which are those that some set separates."""
+    return [(a, b) for a, b in combinations(dag.nodes, 2) if b not in dag.neighbours[a]]
+
+
+def evidence_to_try(dag: Dag, size: int, lesson: NamedMistake) -> list[Nodes]:
+    """The sets of this size that might catch the mistake. Few can catch the one on descendants."""
+    sets = list(combinations(dag.nodes, size))
+    if lesson != IGNORE_DESCENDANTS:
+        return sets
+    below = {node: {*dag.descendants(node)} for node, own in dag.parents.items() if len(own) > 1}
+    return [
+        s for s in sets if any(n not in s and not own.isdisjoint(s) for n, own in below.items())
+    ]
+
+
+def all_but(dag: Dag, *named: str) -> Nodes:
+    return tuple(node for node in dag.nodes if node not in named)
+
+
+def verdict_figure(dag: Dag, verdict: Separation) -> GraphFigure:
+    """Mark the first open path or, if there is none, the nodes that block."""
+    if verdict.open_paths:
+        return graph_figure(dag, verdict.given, verdict.open_paths[0].nodes)
+    blockers = {junction.node for path in verdict.paths for junction in path.blockers}
+    return graph_figure(dag, verdict.given, marked=blockers)
+
+
+def blockers_by_ancestry(dag: Dag, route: Nodes, given: Collection[str]) -> list[str]:
+    """A second way to the blocking nodes, for `recompute`: climb from the evidence."""
+    opened = reachable(dag.parents, given)
+    return [
+        node
+        for before, node, after in zip(route, route[1:], route[2:], strict=False)
+        if (node not in opened if {before, after} <= {*dag.parents[node]} else node in given)
+    ]

@@ -1,0 +1,206 @@
+"""Separating sets: choose what to observe, so that every path is blocked and none is opened."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import node_names, positions, structure
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.independence import EVIDENCE_ONLY_SEPARATES, MINIMAL_IS_SMALLEST
+from pgmquiz.bank.parts import NodeSet
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.paths import (
+    all_but,
+    blockers_by_ancestry,
+    candidate_graphs,
+    distant_pairs,
+    verdict_figure,
+)
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
+from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation
+from pgmquiz.solver.graphs.separators import all_separators, minimal_separators, subsets
+
+Kind = Literal["any", "extend", "minimal", "smallest"]
+
+
+class Task(NamedTuple):
+    ends: Edge
+    kind: Kind = "any"
+    seen: Nodes = ()  # the nodes that are observed already, if the task is to "extend" them
+
+    @property
+    def sides(self) -> tuple[Nodes, Nodes]:
+        return self.ends[:1], self.ends[1:]
+
+
+@dataclass(frozen=True)
+class Scene:
+    dag: Dag
+    tasks: tuple[Task, ...]
+
+
+class _Shape(NamedTuple):
+    nodes: int
+    edges: int
+    kinds: tuple[Kind, ...]  # the rarest last
+
+
+_SHAPES = {
+    "easy": _Shape(5, 5, ("any", "any", "any")),
+    "medium": _Shape(6, 7, ("any", "minimal", "extend")),
+    "hard": _Shape(7, 8, ("minimal", "extend", "smallest")),
+}
+_MAX_PATHS = 4
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    shape = _SHAPES[level]
+    return next(
+        Scene(dag, tasks)
+        for dag in candidate_graphs(rng, node_names(rng, shape.nodes), shape.edges)
+        if (tasks := _tasks(rng, dag, shape.kinds))
+        and any(_spoiler(dag, task, _answers(dag, task)[0]) for task in tasks)
+    )
+
+
+def _tasks(rng: Rng, dag: Dag, kinds: tuple[Kind, ...]) -> tuple[Task, ...] | None:
+    """A task of each kind, each on a pair of its own so that none answers another."""
+    pairs, tasks = distant_pairs(dag), []
+    for kind in reversed(kinds):
+        proposed = (
+            Task(ends, kind, seen)
+            for ends in rng.shuffled(pairs)
+            for seen in (rng.shuffled([*zip(all_but(dag, *ends))]) if kind == "extend" else [()])
+        )
+        if not (task := next((own for own in proposed if _is_instructive(dag, own)), None)):
+            return None
+        pairs.remove(task.ends)
+        tasks.append(task)
+    return tuple(reversed(tasks))
+
+
+def _is_instructive(dag: Dag, task: Task) -> bool:
+    def separates(*given: str) -> bool:
+        return is_separated(dag, *task.sides, given)
+
+    if task.kind == "extend":
+        # What is seen must spoil an answer that would have done, and the damage must be reparable.
+        free = list(subsets(all_but(dag, *task.ends, *task.seen)))
+        plain = next((own for own in free if separates(*own)), None)
+        fits = plain is not None and not separates(*task.seen, *plain)
+        fits = fits and not separates(*task.seen) and any(separates(*task.seen, *s) for s in free)
+    elif task.kind == "any":
+        fits = True
+    else:
+        singles = any(map(separates, all_but(dag, *task.ends)))
+        fits = not separates() and singles == (task.kind == "smallest")
+        if fits and singles:
+            fits = len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
+    return fits and len(separation(dag, *task.sides).paths) <= _MAX_PATHS
+
+
+def _answers(dag: Dag, task: Task) -> list[Nodes]:
+    """Every right answer, a shortest first. What is seen already may be repeated or left out."""
+    if task.kind in ("minimal", "smallest"):
+        found = minimal_separators(dag, *task.sides)
+        return list(found.minimal if task.kind == "minimal" else found.smallest)
+    whole = [own for own in all_separators(dag, *task.sides) if set(own) >= set(task.seen)]
+    further = [tuple(node for node in own if node not in task.seen) for own in whole]
+    return further + whole if task.seen else whole
+
+
+def _spoiler(dag: Dag, task: Task, answer: Nodes) -> str | None:
+    """A node that would make a right answer wrong, if it were added."""
+    taken = (*task.seen, *answer)
+    spare = all_but(dag, *task.ends, *taken)
+    return next((n for n in spare if not is_separated(dag, *task.sides, (*taken, n))), None)
+
+
+def _verdict(dag: Dag, task: Task, *chosen: str) -> Separation:
+    return separation(dag, *task.sides, in_order({*task.seen, *chosen}, dag.nodes))
+
+
+def _part(dag: Dag, number: int, task: Task) -> NodeSet:
+    answers = _answers(dag, task)
+    require(answers, "some set must separate each pair")
+    key = answers[0]
+    spoiler = _spoiler(dag, task, key)
+    too_few = {own: _verdict(dag, task, *own) for own in subsets(key) if own != key}
+    slips: dict[NamedMistake, Nodes] = {
+        mistake: own for own, verdict in too_few.items() if (mistake := trap(verdict))
+    }
+    if spoiler:
+        slips[EVIDENCE_ONLY_SEPARATES] = (*key, spoiler)
+    minimal = minimal_separators(dag, *task.sides) if task.kind == "smallest" else None
+    if minimal:
+        slips[MINIMAL_IS_SMALLEST] = minimal.minimal[-1]
+    return NodeSet(
+        f"set-{number}",
+        key,
+        also=answers[1:],
+        nodes=dag.nodes,
+        excluded=task.ends,
+        roles=dict.fromkeys(key, "node"),
+        slips=slips,
+        block="set",
+        facts={
+            "task": task,
+            "start": too_few[()] if key else _verdict(dag, task),
+            "finish": _verdict(dag, task, *key),
+            "too_few": too_few,
+            "others": [own for own in answers[1:] if set(own).isdisjoint(task.seen)],
+            "minimal": minimal,
+            "spoiler": spoiler,
+            "spoiled": _verdict(dag, task, *key, spoiler) if spoiler else None,
+        },
+    )
+
+
+def pose(scene: Scene) -> Problem:
+    dag = scene.dag
+    parts = [_part(dag, number, task) for number, task in enumerate(scene.tasks, start=1)]
+    featured = next((part for part in parts if part.facts["spoiler"]), parts[0])
+    finish = featured.facts["finish"]
+    figures = {part.id: verdict_figure(dag, part.facts["start"]) for part in parts}
+    asked = frozenset((positions(dag, (*t.ends, *t.seen)), t.kind) for t in scene.tasks)
+    return Problem(
+        parts,
+        identity=(structure(dag), asked),
+        facts={
+            "featured": featured,
+            "kinds": [task.kind for task in scene.tasks],
+            "moral": moral_separation(dag, finish.left, finish.right, finish.given),
+        },
+        figures={"graph": graph_figure(dag), **figures},
+        aims={
+            "one node too many must spoil some answer": bool(featured.facts["spoiler"]),
+            "no one set may answer every part": not set(parts[0].keys).intersection(
+                *(part.keys for part in parts)
+            ),
+            "the empty set may answer one part at most": sum(not p.value for p in parts) <= 1,
+        },
+    )
+
+
+def _by_trial(dag: Dag, task: Task) -> list[set[str]]:
+    """Try every set against every path."""
+    routes = [path.nodes for path in separation(dag, *task.sides).paths]
+    right = [
+        set(own)
+        for own in subsets(all_but(dag, *task.ends))
+        if all(blockers_by_ancestry(dag, route, (*task.seen, *own)) for route in routes)
+    ]
+    if task.kind == "minimal":
+        return [own for own in right if not any(other < own for other in right)]
+    return [own for own in right if task.kind != "smallest" or len(own) == len(right[0])]
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    found = enumerate((_by_trial(scene.dag, task) for task in scene.tasks), start=1)
+    return {f"set-{number}": sets if len(sets) > 1 else sets[0] for number, sets in found}
+
+
+FAMILY = Family(draw, pose, recompute)

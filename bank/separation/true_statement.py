@@ -1,0 +1,189 @@
+"""Which independence holds? Each false option is one that a known misreading would accept."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations, permutations
+from typing import NamedTuple
+
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import positions, structure
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.independence import (
+    EVIDENCE_ONLY_SEPARATES,
+    IGNORE_DESCENDANTS,
+    OBSERVED_COLLIDER_BLOCKS,
+)
+from pgmquiz.bank.parts import Choice, NodeSet
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.paths import (
+    all_but,
+    candidate_graphs,
+    distant_pairs,
+    evidence_to_try,
+    verdict_figure,
+)
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
+from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation
+
+
+@dataclass(frozen=True)
+class Scene:
+    dag: Dag
+    claims: tuple[Claim, ...]
+
+
+class _Shape(NamedTuple):
+    nodes: int
+    edges: int
+    observed: tuple[int, ...]  # the size of each option's evidence
+    lesson: NamedMistake  # which one of the false options must catch
+
+
+_SHAPES = {
+    "easy": _Shape(5, 4, (0, 1, 1, 1), OBSERVED_COLLIDER_BLOCKS),
+    "medium": _Shape(6, 6, (1, 1, 2, 2), EVIDENCE_ONLY_SEPARATES),
+    "hard": _Shape(7, 8, (1, 2, 2, 2, 3), IGNORE_DESCENDANTS),
+}
+_MAX_PATHS = 3
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    # The true option's size is tossed first, so that the length of a statement is no clue.
+    shape = _SHAPES[level]
+    true_size, *false_sizes = rng.shuffled(shape.observed)
+    sizes, fragile = [true_size, *sorted(false_sizes, reverse=True)], rng.chance(0.75)
+    # Nodes are numbered, because the options have the letters.
+    return next(
+        Scene(dag, tuple(rng.shuffled(claims)))
+        for dag in candidate_graphs(rng, numbered(shape.nodes), shape.edges)
+        if (claims := _options(rng, dag, sizes, shape.lesson, fragile))
+    )
+
+
+def _options(
+    rng: Rng, dag: Dag, sizes: list[int], lesson: NamedMistake, fragile: bool
+) -> list[Claim] | None:
+    """One claim for each misreading and one that holds, each about a pair of its own."""
+    pairs = distant_pairs(dag)
+    evidence = evidence_to_try(dag, sizes[1], lesson)
+    tempting = (c for c in _claims(rng, dag, pairs, evidence, False) if _part_separates(dag, c))
+    if not (first := next((c for c in tempting if _misreading(dag, c) == lesson), None)):
+        return None
+    pairs = [p for p in pairs if len(separation(dag, p[:1], p[1:]).paths) <= _MAX_PATHS]
+    found: dict[NamedMistake | None, Claim] = {lesson: first}
+    for size, holds in [(sizes[0], True), *((size, False) for size in sizes[2:])]:
+        free = [p for p in pairs if all(p != c.left + c.right for c in found.values())]
+        for claim in _claims(rng, dag, free, list(combinations(dag.nodes, size)), holds):
+            caught = None if holds else _misreading(dag, claim)
+            if caught not in found and (not holds or bool(_spoilers(dag, claim)) == fragile):
+                found[caught] = claim
+                break
+        else:
+            return None
+    return list(found.values()) if first.left + first.right in pairs else None
+
+
+def _claims(
+    rng: Rng, dag: Dag, pairs: list[Edge], evidence: list[Nodes], holds: bool
+) -> Iterator[Claim]:
+    evidence = rng.shuffled(evidence)
+    for pair in rng.shuffled(pairs):
+        for given in evidence:
+            if (
+                set(pair).isdisjoint(given)
+                and is_separated(dag, pair[:1], pair[1:], given) == holds
+            ):
+                yield Claim(pair[:1], pair[1:], given)
+
+
+def _part_separates(dag: Dag, claim: Claim) -> bool:
+    """Whether it would hold with one observed node fewer."""
+    parts = ([other for other in claim.given if other != node] for node in claim.given)
+    return any(is_separated(dag, claim.left, claim.right, part) for part in parts)
+
+
+def _misreading(dag: Dag, claim: Claim) -> NamedMistake | None:
+    caught = trap(separation(dag, *claim))
+    if caught == OBSERVED_COLLIDER_BLOCKS and len(claim.given) > 1 and _part_separates(dag, claim):
+        return EVIDENCE_ONLY_SEPARATES
+    return caught
+
+
+def _enlarged(dag: Dag, claim: Claim) -> dict[str, Claim]:
+    """The claim with each other node added to its evidence."""
+    return {
+        node: claim._replace(given=in_order({*claim.given, node}, dag.nodes))
+        for node in all_but(dag, *claim.left, *claim.right, *claim.given)
+    }
+
+
+def _spoilers(dag: Dag, claim: Claim) -> Collection[str]:
+    return [node for node, own in _enlarged(dag, claim).items() if not is_separated(dag, *own)]
+
+
+def pose(scene: Scene) -> Problem:
+    dag = scene.dag
+    claims = {f"claim-{number}": claim for number, claim in enumerate(scene.claims, start=1)}
+    verdicts = {option: separation(dag, *claim) for option, claim in claims.items()}
+    holding = [option for option, verdict in verdicts.items() if verdict.value]
+    require(len(holding) == 1, "exactly one statement must hold")
+    true = claims[holding[0]]
+    caught = {_misreading(dag, claim): o for o, claim in claims.items() if claim != true}
+    choice = Choice(
+        "statement",
+        holding[0],
+        options=list(claims),
+        aliases={option: _spellings(claim) for option, claim in claims.items()},
+        points=2,
+        mistakes={mistake: option for mistake, option in caught.items() if mistake},
+    )
+    trials = {node: separation(dag, *own) for node, own in _enlarged(dag, true).items()}
+    subtlest = (caught[s.lesson] for s in reversed(_SHAPES.values()) if s.lesson in caught)
+    featured = next(subtlest, next(iter(caught.values())))
+    named = frozenset(tuple(positions(dag, side) for side in claim) for claim in scene.claims)
+    return Problem(
+        [choice, _spoiling(dag, true, trials)],
+        identity=(structure(dag), named),
+        facts={
+            "verdicts": verdicts,
+            "trials": trials,
+            "featured": featured,
+            "moral": moral_separation(dag, *true),
+        },
+        figures={"graph": graph_figure(dag), "path": verdict_figure(dag, verdicts[featured])},
+    )
+
+
+def _spellings(claim: Claim) -> list[str]:
+    """The statement as it might be typed, with either side first. The grader reads _|_ as |."""
+    given = f" | {', '.join(claim.given)}" if claim.given else ""
+    sides = permutations(", ".join(side) for side in (claim.left, claim.right))
+    return [f"{one} {sign} {other}{given}" for one, other in sides for sign in "⊥|"]
+
+
+def _spoiling(dag: Dag, true: Claim, trials: dict[str, Separation]) -> NodeSet:
+    spoilers = [node for node, verdict in trials.items() if not verdict.value]
+    colliders = [node for node in spoilers if trap(trials[node]) != IGNORE_DESCENDANTS]
+    return NodeSet(
+        "spoilers",
+        spoilers,
+        nodes=dag.nodes,
+        roles=dict.fromkeys(spoilers, "node"),
+        slips={EVIDENCE_ONLY_SEPARATES: (), IGNORE_DESCENDANTS: colliders},
+    )
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    holds = [is_separated(scene.dag, *claim) for claim in scene.claims]
+    true = holds.index(True)
+    return {
+        "statement": f"claim-{true + 1}" if sum(holds) == 1 else None,
+        "spoilers": _spoilers(scene.dag, scene.claims[true]),
+    }
+
+
+FAMILY = Family(draw, pose, recompute)
