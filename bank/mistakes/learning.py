@@ -51,3 +51,26 @@ IGNORE_REPEATS = NamedMistake(
     "That uses each distinct case only once. A case counts as many times as it occurs.",
     safe=True,
 )
+ONE_PSEUDO_COUNT = NamedMistake(
+    "one-pseudo-count",
+    r"That adds $\lambda$ to the total only once. Every possible value gets it, so the total "
+    r"grows by $\lambda$ for each of them.",
+    safe=True,
+)
+UNSMOOTHED_PARENT = NamedMistake(
+    "unsmoothed-parent",
+    "That leaves the table of a parent unsmoothed. Here every table gets the pseudo-counts.",
+    safe=True,
+)
+JOIN_SEQUENCES = NamedMistake(
+    "join-sequences",
+    "That counts a transition from the end of one sequence to the start of the next. The "
+    "sequences are separate cases.",
+    safe=True,
+)
+START_FROM_EVERY_STEP = NamedMistake(
+    "start-from-every-step",
+    "That counts the states at every step. Only the first state of a sequence is drawn from the "
+    "start table.",
+    safe=True,
+)

@@ -6,9 +6,17 @@ from math import log
 import pytest
 from support import keys, variants, wrong
 
-from pgmquiz.bank.learning import em_coins, em_step
+from pgmquiz.bank.family import Rejected
+from pgmquiz.bank.learning import (
+    count_and_normalize,
+    em_coins,
+    em_step,
+    laplace_smoothing,
+    parameter_sharing,
+)
 from pgmquiz.bank.learning.mixtures import Pattern
-from pgmquiz.bank.stories import hidden_classes
+from pgmquiz.bank.learning.ratings import Ratings
+from pgmquiz.bank.stories import hidden_classes, ratings, sequences
 from pgmquiz.generator.engine import issue
 from pgmquiz.generator.prose import explain
 from pgmquiz.solver.learning.em import EmStep
@@ -16,6 +24,7 @@ from pgmquiz.solver.learning.em import EmStep
 # The known problems are too small or too symmetric to meet every aim of a drawn one.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
+STORY = ratings.STORIES[0]
 HALVES = (F(1, 2), F(1, 2))
 CLEAN = (Pattern("11", 1), Pattern("00", 1))
 MIXED = (Pattern("11", 4), Pattern("00", 2), Pattern("10", 1), Pattern("01", 1))
@@ -29,6 +38,120 @@ def value(exercise, part_id):
 def marks(exercise, responses):
     results = exercise.grade(responses).parts
     return {name: (results[name].score, results[name].diagnosis) for name in responses}
+
+
+def counted(records, asked, **more):
+    """The records rate from 1 to 5. The rival is uniform in the first row that is asked for."""
+    rival = {asked[0]: (F(1, 5),) * 5}
+    scene = count_and_normalize.Scene(STORY, 5, tuple(records.split()), asked, rival, **more)
+    return issue("count-and-normalize", scene)
+
+
+def test_fit_one():
+    assert keys(counted("1 3 4 4 4 4 4 5 5 5", ("",)))["row"] == "(1/10, 0, 1/10, 1/2, 3/10)"
+
+
+def test_fit_two():
+    exercise = counted("14 14 15 01 05", ("1", "0"))
+    assert list(keys(exercise).values())[:3] == [
+        "3/5",
+        "(0, 0, 0, 2/3, 1/3)",
+        "(1/2, 0, 0, 0, 1/2)",
+    ]
+    assert wrong(exercise, "row-1") == {"normalise-whole-table": "(0, 0, 0, 2/5, 1/5)"}
+
+
+def test_fit_collider():
+    exercise = counted("103 115 101 005 014", ("10", "11"), used="joint", new="103")
+    assert list(keys(exercise).values())[:5] == [
+        *("3/5", "2/5", "(1/2, 0, 1/2, 0, 0)", "(0, 0, 0, 0, 1)", "9/50")
+    ]
+    assert wrong(exercise, "row-10")["parents-one-at-a-time"] == "(1/3, 0, 1/3, 0, 1/3)"
+
+
+def test_a_fitted_marginal_is_not_the_raw_frequency():
+    exercise = counted("103 115 101 005 014", ("10", "11"), used="marginal", new="115")
+    assert keys(exercise)["marginal"] == "2/5"
+    assert wrong(exercise, "marginal") == {
+        "parents-one-at-a-time": "1/3",
+        "unweighted-average": "1/2",
+    }
+
+
+@pytest.mark.parametrize(
+    ("records", "asked", "likelihood", "ratio"),
+    [("1 5 5", ("",), "4/27", "500/27"), ("14 15 05", ("1", "0"), "1/27", "25/4")],
+)
+def test_mle_one_and_mle_two(records, asked, likelihood, ratio):
+    found = keys(counted(records, asked))
+    assert (found["likelihood"], found["ratio"]) == (likelihood, ratio)
+
+
+def test_a_row_without_data_is_never_asked_for():
+    with pytest.raises(Rejected, match="every setting"):
+        counted("14 15", ("1", "0"))
+
+
+def test_fit_shared():
+    data = Ratings(STORY, 5, ("145", "144", "153", "012", "054"), judges=2)
+    exercise = issue("parameter-sharing", parameter_sharing.Scene(data, data.event("134"), 2))
+    assert keys(exercise) == {
+        "cause": "(2/5, 3/5)",
+        "rating": "1/4, 1/4, 0, 1/4, 1/4; 0, 0, 1/6, 1/2, 1/3",
+        "joint": "1/20",
+        "free": "9",
+    }
+    assert wrong(exercise, "rating")["ignore-sharing"] == "1/2, 0, 0, 0, 1/2; 0, 0, 0, 2/3, 1/3"
+    assert wrong(exercise, "free") == {"ignore-sharing": "17", "count-all-cells": "12"}
+
+
+def test_fit_hmm():
+    paths = tuple(tuple(zip(*own, strict=True)) for own in [("010", "010"), ("000", "111")])
+    data = parameter_sharing.Paths(sequences.STORIES[0], ("0", "1"), ("0", "1"), paths)
+    new = {"Z1": "0", "X1": "1", "Z2": "1", "X2": "1"}
+    exercise = issue("parameter-sharing", parameter_sharing.Scene(data, new, 10))
+    assert list(keys(exercise).values()) == [
+        "(1, 0)",
+        "2/3, 1/3; 1, 0",
+        "2/5, 3/5; 0, 1",
+        "1/5",
+        "5",
+    ]
+    assert wrong(exercise, "transition")["join-sequences"] == "3/4, 1/4; 1, 0"
+    assert wrong(exercise, "start") == {"start-from-every-step": "(5/6, 1/6)"}
+
+
+def smoothed(records, pseudo, setting="", target=None):
+    scene = laplace_smoothing.Scene(
+        STORY, 5, tuple(records.split()), F(pseudo), setting, "4", "2", target
+    )
+    return issue("laplace-smoothing", scene)
+
+
+@pytest.mark.parametrize(
+    ("records", "pseudo", "expected"),
+    [
+        ("1 4", 0, "1/2 0 1/5 1/2"),
+        ("1 4", 1, "2/7 1/7 1/5 1/2"),
+        ("1 4", 20, "7/34 10/51 1/5 1/2"),
+        ("4 " * 1000, 20, "51/55 1/55 1/5 1"),
+    ],
+    ids=["none", "one", "twenty", "outweighed"],
+)
+def test_laplace(records, pseudo, expected):
+    assert list(keys(smoothed(records, pseudo)).values()) == expected.split()
+
+
+def test_laplace_mistakes():
+    exercise = smoothed("1 4", 1)
+    assert wrong(exercise, "unseen") == {"zero-for-unseen": "0", "one-pseudo-count": "1/3"}
+    assert wrong(exercise, "heavy") == {"zero-for-unseen": "1/2"}
+
+
+def test_smoothing_rescues_a_posterior():
+    found = keys(smoothed("114 111 012", 1, setting="11", target=F(1, 6)))
+    # The weights are 3/5 * 1/7 and 2/5 * 2/6, and 2 / (2 + 5 * 2) is the target.
+    assert (found["posterior"], found["strength"]) == ("9/23", "2")
 
 
 def two_ratings(tally, rates=((F(3, 5), F(2, 5)),), **more):
