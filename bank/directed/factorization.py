@@ -1,0 +1,187 @@
+"""Factorization: a graph, its product and a description in words all say the same thing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pgmquiz.bank.directed.products import backwards, by_name, product_part, reread
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag
+from pgmquiz.bank.mistakes.directed import ANCESTORS_AS_PARENTS, CHILDREN_AS_PARENTS
+from pgmquiz.bank.parts import Arrows, Ask, NodeSet
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.stories.influences import STORIES, Influences
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
+from pgmquiz.solver.graphs.factorization import Factorization, factorization
+from pgmquiz.solver.graphs.orders import topological_orders
+from pgmquiz.solver.graphs.separation import is_separated
+
+
+@dataclass(frozen=True)
+class Scene:
+    """With a `story`, the graph is told in words and not drawn. Each option adds a part."""
+
+    dag: Dag  # its nodes are declared parents first
+    child: str | None = None  # whose parents are asked for
+    shortened: str | None = None  # whose factor in the chain rule is asked about
+    target: str | None = None  # whose marginal is asked about
+    second: Dag | None = None  # given as a product
+    story: Influences | None = None
+    told_forwards: Nodes = ()  # causes whose effects are told together
+    aside: Edge | None = None  # an indirect influence that the story mentions
+
+
+class Sentence(NamedTuple):
+    subject: str
+    others: Nodes
+    forwards: bool  # whether the subject is the cause
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    if level == "hard":
+        return _draw_story(rng)
+    names = node_names(rng, 5 if level == "easy" else 6)
+    edges, widest = (5, 2) if level == "easy" else (7, 3)
+    dag, second = (random_dag(rng, tuple(rng.shuffled(names)), edges, widest) for _ in range(2))
+    require(is_connected(dag) and is_connected(second), "the graphs must be connected")
+    require(set(dag.edges) != set(second.edges), "the two networks must differ")
+    if level == "easy":
+        return Scene(dag, child=_one_of(rng, [n for n in names if _remote(dag, n)]), second=second)
+    return Scene(dag, shortened=_draw_shortened(rng, dag), second=second)
+
+
+def _draw_story(rng: Rng) -> Scene:
+    story = rng.pick(STORIES)
+    kept = rng.sample([own.node for own in story.quantities], 6)
+    dag = Dag({q.node: in_order(kept, q.causes) for q in story.quantities if q.node in kept})
+    require(is_connected(dag) and 6 <= len(dag.edges) <= 7, "the story must hang together")
+    dag = Dag({node: dag.parents[node] for node in rng.pick(list(topological_orders(dag)))})
+    indirect = _one_of(rng, [node for node in dag.nodes if _remote(dag, node)])
+    return Scene(
+        dag,
+        shortened=_draw_shortened(rng, dag),
+        target=_one_of(rng, [n for n in dag.nodes if 3 <= len(dag.ancestral([n]).nodes) <= 5]),
+        story=story,
+        told_forwards=tuple(rng.sample([n for n in dag.nodes if dag.children[n]], 2)),
+        aside=(rng.pick(_remote(dag, indirect)), indirect),
+    )
+
+
+def _draw_shortened(rng: Rng, dag: Dag) -> str:
+    return _one_of(rng, [node for node in dag.nodes[3:] if _remote(dag, node)])
+
+
+def _one_of(rng: Rng, nodes: Sequence[str]) -> str:
+    require(nodes, "some node must have an ancestor that is not its parent")
+    return rng.pick(nodes)
+
+
+def _remote(dag: Dag, node: str) -> Nodes:
+    """The ancestors that are not parents."""
+    return tuple(n for n in dag.ancestral([node]).nodes if n not in (node, *dag.parents[node]))
+
+
+def _earlier(dag: Dag, node: str) -> Nodes:
+    return dag.nodes[: dag.nodes.index(node)]
+
+
+def _sentences(dag: Dag, told_forwards: Nodes) -> list[Sentence]:
+    """Every arrow once, in an order that says nothing about the graph."""
+    told = [Sentence(node, dag.children[node], True) for node in told_forwards]
+    for node, parents in dag.parents.items():
+        told.append(Sentence(node, tuple(n for n in parents if n not in told_forwards), False))
+    return sorted(sentence for sentence in told if sentence.others)
+
+
+def pose(scene: Scene) -> Problem:
+    dag = by_name(scene.dag)
+    parts: list[Ask[Any]] = [product_part(dag), *_node_sets(scene, dag.nodes)]
+    parts.sort(key=lambda part: part.id != "parents")
+    figures = {"graph": graph_figure(dag)}
+    meeting = next((node for node in dag.nodes if len(dag.parents[node]) > 1), None)
+    if scene.story:
+        slips = {ANCESTORS_AS_PARENTS: (*dag.edges, scene.aside)} if scene.aside else {}
+        parts.insert(0, Arrows("told", dag.edges, nodes=dag.nodes, points=2, slips=slips))
+    if scene.second:
+        parts.append(_arrows_of(by_name(scene.second)))
+        figures["second"] = graph_figure(by_name(scene.second))
+    graphs = [scene.dag, *([scene.second] if scene.second else [])]
+    asked = [node for node in (scene.child, scene.shortened, scene.target) if node]
+    return Problem(
+        parts,
+        identity=(
+            tuple(frozenset(positions(own, edge) for edge in own.edges) for own in graphs),
+            positions(scene.dag, asked),
+        ),
+        facts={"graph": dag, "meeting": meeting, "sentences": _sentences(dag, scene.told_forwards)},
+        figures=figures,
+        aims={"some node must have several parents": meeting is not None},
+    )
+
+
+def _arrows_of(dag: Dag) -> Arrows:
+    # The factors go by name, so that their order is no guide.
+    scopes = tuple((*parents, node) for node, parents in dag.parents.items())
+    return Arrows(
+        "arrows",
+        dag.edges,
+        nodes=dag.nodes,
+        points=2,
+        mistakes={CHILDREN_AS_PARENTS: backwards(dag).edges},
+        facts={"written": Factorization(dag.nodes, True, scopes)},
+    )
+
+
+def _node_sets(scene: Scene, nodes: Nodes) -> list[NodeSet]:
+    dag, parts = scene.dag, []
+    if node := scene.child:
+        wrong = {
+            ANCESTORS_AS_PARENTS: (*dag.parents[node], *_remote(dag, node)),
+            CHILDREN_AS_PARENTS: dag.children[node],
+        }
+        slips = {mistake: own for mistake, own in wrong.items() if own}
+        parts.append(NodeSet("parents", dag.parents[node], nodes=nodes, slips=slips))
+    if node := scene.shortened:
+        earlier = _earlier(dag, node)
+        dropped = [other for other in earlier if other not in dag.parents[node]]
+        unrelated = [other for other in dropped if other not in _remote(dag, node)]
+        parts.append(
+            NodeSet(
+                "dropped",
+                dropped,
+                nodes=nodes,
+                excluded=tuple(other for other in nodes if other not in earlier),
+                slips={ANCESTORS_AS_PARENTS: unrelated} if unrelated else {},
+                facts={"earlier": earlier},
+            )
+        )
+    if node := scene.target:
+        kept = dag.ancestral([node])
+        idle = [other for other in reversed(dag.nodes) if other not in kept.nodes]
+        facts = {"kept": factorization(by_name(kept))}
+        parts.append(NodeSet("idle", idle, nodes=nodes, excluded=(node,), facts=facts))
+    return parts
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    """Find the parents from the graph's independences, and remove idle factors one by one."""
+    dag = reread(scene.dag)
+    keys: dict[str, object] = {"product": factorization(dag), "told": dag.edges}
+    if scene.child:
+        keys["parents"] = dag.parents[scene.child]
+    if node := scene.shortened:
+        earlier, parents = _earlier(dag, node), dag.parents[node]
+        others = [other for other in earlier if other not in parents]
+        keys["dropped"] = [n for n in others if is_separated(dag, [node], [n], parents)]
+    if scene.second:
+        keys["arrows"] = reread(scene.second).edges
+    idle: list[str] = []
+    for node in reversed(dag.nodes):
+        if node != scene.target and all(child in idle for child in dag.children[node]):
+            idle.append(node)
+    return keys | {"idle": idle}
+
+
+FAMILY = Family(draw, pose, recompute)
