@@ -1,0 +1,208 @@
+"""Valid networks: tables are sure to multiply to a distribution only if there is no cycle."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import combinations, permutations
+from math import comb, dist, prod
+from typing import Any
+
+from pgmquiz.bank.family import Family, Problem, Rejected, require
+from pgmquiz.bank.figures import Positions
+from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.mistakes.directed import ACCEPT_CYCLE, ARROWS_BOTH_WAYS, LOOP_IS_CYCLE
+from pgmquiz.bank.parts import Ask, Choice, Count, NodeSet, Number, Ordering
+from pgmquiz.bank.rng import Rng
+from pgmquiz.grader import figures
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, parents_from_edges, reachable
+from pgmquiz.solver.graphs.factorization import Factorization
+from pgmquiz.solver.graphs.orders import check_order, find_cycle
+from pgmquiz.solver.inference.enumeration import weight_table
+from pgmquiz.solver.models import BINARY, RandomField
+
+Edges = tuple[Edge, ...]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Two proposals, of which one has a single directed cycle; and a ring of binary variables.
+
+    Each node of the `ring` has the one before as its parent, and the first has the last. It maps
+    to its chance of being 1 when that parent is 0, and when it is 1.
+    """
+
+    nodes: Nodes
+    proposals: tuple[Edges, Edges]
+    ring: Mapping[str, tuple[Fraction, Fraction]]
+    as_products: bool = False
+    asks_room: bool = False  # how many arrows could be added
+    at: Positions | None = None
+
+
+_SIZES = {"easy": (5, 6, 6), "medium": (6, 7, 8), "hard": (7, 8, 9)}  # nodes; range of arrows
+_TRIES = 60
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    size, fewest, most = _SIZES[level]
+    nodes = node_names(rng, size)
+    # Fixed places, since a layout by rank would single out the arrow that closes the cycle.
+    at = {node: (place // 2, place % 2) for place, node in enumerate(rng.shuffled(nodes))}
+    pairs = _draw_pairs(rng, at, rng.between(fewest, most))
+    rank = rng.shuffled(nodes).index
+    valid = tuple((a, b) if rank(a) < rank(b) else (b, a) for a, b in pairs)
+    first, second = rng.shuffled([valid, _draw_cyclic(rng, pairs, 3 if level == "easy" else 4)])
+    ring = {}
+    for node in "UVW" if level == "hard" else "UV":
+        low, high = rng.shuffled([rng.percent(10, 40, 10), rng.percent(60, 90, 10)])
+        ring[node] = low, high
+    return Scene(nodes, (first, second), ring, level == "hard", level != "easy", at)
+
+
+def _draw_pairs(rng: Rng, at: Positions, count: int) -> list[Edge]:
+    """Neighbours on the grid, with at most one diagonal in a cell, so that no lines cross."""
+    slopes = [rng.pick((-1, 1)) for _ in at]
+    near = []
+    for one, other in combinations(at, 2):
+        (x0, y0), (x1, y1) = at[one], at[other]
+        if dist(at[one], at[other]) < 2 and (x1 - x0) * (y1 - y0) != slopes[int(min(x0, x1))]:
+            near.append((one, other))
+    require(len(near) >= count, "the grid must have room for the arrows")
+    pairs = rng.sample(near, count)
+    links = parents_from_edges([*pairs, *(pair[::-1] for pair in pairs)], at)
+    require(len(reachable(links, pairs[0])) == len(at), "the graph must be connected")
+    return pairs
+
+
+def _draw_cyclic(rng: Rng, pairs: Sequence[Edge], shortest: int) -> Edges:
+    for _ in range(_TRIES):
+        edges = tuple((a, b) if rng.chance(0.5) else (b, a) for a, b in pairs)
+        if shortest <= len(find_cycle(edges) or ()) <= shortest + 1 and _has_one_cycle(edges):
+            return edges
+    raise Rejected("some way to point the arrows must make a single cycle")
+
+
+def _steps(cycle: Nodes) -> Edges:
+    return tuple(zip(cycle, (*cycle[1:], *cycle[:1]), strict=True))
+
+
+def _has_one_cycle(edges: Edges) -> bool:
+    steps = _steps(find_cycle(edges) or ())
+    return bool(steps) and not any(find_cycle(e for e in edges if e != cut) for cut in steps)
+
+
+def _rounds(nodes: Nodes, edges: Edges) -> list[Nodes]:
+    """The nodes that can be struck out in turn, because none of their parents is left."""
+    left, rounds = parents_from_edges(edges, nodes), []
+    while ready := tuple(node for node, own in left.items() if left.keys().isdisjoint(own)):
+        rounds.append(ready)
+        left = {node: own for node, own in left.items() if node not in ready}
+    return rounds
+
+
+def pose(scene: Scene) -> Problem:
+    nodes = scene.nodes
+    good, bad = ("2", "1") if find_cycle(scene.proposals[0]) else ("1", "2")
+    edges = {str(n): tuple(sorted(own)) for n, own in enumerate(scene.proposals, start=1)}
+    require(not find_cycle(edges[good]), "one proposal must have no cycle")
+    require(_has_one_cycle(edges[bad]), "the other must have exactly one")
+    dag, cycle = Dag.from_edges(edges[good], nodes), find_cycle(edges[bad]) or ()
+    rounds = {label: _rounds(nodes, own) for label, own in edges.items()}
+    order = [node for ready in rounds[good] for node in ready]
+    names = {n: (f"graph {n}", f"product {n}", f"proposal {n}") for n in edges}
+    parts: list[Ask[Any]] = [
+        Choice("valid", good, options=("1", "2"), aliases=names, mistakes={ACCEPT_CYCLE: bad}),
+        NodeSet("cycle", cycle, nodes=nodes, points=2, slips=_other_loop(edges[bad], cycle)),
+        Ordering("order", order, nodes=nodes, before=dag.edges, points=2),
+        *([_room(dag)] if scene.asks_room else []),
+        _total(scene.ring),
+    ]
+    place = (scene.at or {node: (index, 0) for index, node in enumerate(nodes)}).__getitem__
+    shapes = [frozenset((place(a), place(b)) for a, b in own) for own in scene.proposals]
+    drawn = {f"graph-{label}": _figure(scene, own) for label, own in edges.items()}
+    return Problem(
+        parts,
+        identity=(frozenset(shapes), tuple(scene.ring.values())),
+        facts={
+            "good": good,
+            "bad": bad,
+            "cycle": cycle,
+            "rounds": rounds,
+            "dag": dag,
+            "checked": check_order(dag, order),
+            "products": {label: _product(nodes, own) for label, own in edges.items()},
+            "ring_arrows": _steps(tuple(scene.ring)),
+            "gaps": [high - low for low, high in scene.ring.values()],
+        },
+        figures=drawn | {"cycle": _figure(scene, edges[bad], cycle)},
+    )
+
+
+def _other_loop(edges: Edges, cycle: Nodes) -> dict[Any, Nodes]:
+    """A triangle that is no cycle, if there is one."""
+    joined = set(map(frozenset, edges))
+    for trio in combinations(sorted({node for edge in edges for node in edge}), 3):
+        if {*trio} != {*cycle} and joined.issuperset(map(frozenset, combinations(trio, 2))):
+            return {LOOP_IS_CYCLE: trio}
+    return {}
+
+
+def _room(dag: Dag) -> Count:
+    pairs, used = comb(len(dag.nodes), 2), len(dag.edges)
+    wrong = {ARROWS_BOTH_WAYS: 2 * pairs - used}
+    return Count("room", pairs - used, mistakes=wrong, facts={"pairs": pairs})
+
+
+def _total(ring: Mapping[str, tuple[Fraction, Fraction]]) -> Number:
+    tables = [
+        ((parent, node), [entry for one in ring[node] for entry in (1 - one, one)])
+        for parent, node in _steps(tuple(ring))
+    ]
+    table = weight_table(RandomField(dict.fromkeys(ring, BINARY), tables))
+    wrong = {ACCEPT_CYCLE: 1}
+    return Number(
+        "total", table.total, points=2, decimal=True, mistakes=wrong, facts={"table": table}
+    )
+
+
+def _product(nodes: Nodes, edges: Edges) -> Factorization:
+    parents = parents_from_edges(edges, nodes)
+    return Factorization(nodes, True, tuple((*own, node) for node, own in parents.items()))
+
+
+def _figure(scene: Scene, edges: Edges, cycle: Nodes = ()) -> figures.GraphFigure:
+    at = scene.at or {}
+    return figures.GraphFigure(
+        directed=True,
+        nodes=tuple(figures.Node(n, marked=n in cycle, at=at.get(n)) for n in scene.nodes),
+        edges=tuple(figures.Edge(*edge, marked=edge in _steps(cycle)) for edge in edges),
+    )
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    """A node on a cycle is its own ancestor, and a child has more ancestors than its parent."""
+    ancestry = []
+    for edges in scene.proposals:
+        parents = parents_from_edges(edges, scene.nodes)
+        ancestry.append({node: reachable(parents, own) for node, own in parents.items()})
+    cycles = [[node for node, own in ancestors.items() if node in own] for ancestors in ancestry]
+    good = cycles.index([])
+    grown = list(scene.proposals[good])
+    for arrow in permutations(scene.nodes, 2):
+        if arrow not in grown and arrow[0] not in reachable(_children(grown), arrow[1:]):
+            grown.append((arrow[0], arrow[1]))
+    return {
+        "valid": str(good + 1),
+        "cycle": cycles[1 - good],
+        "order": sorted(scene.nodes, key=lambda node: len(ancestry[good][node])),
+        "room": len(grown) - len(scene.proposals[good]),
+        "total": 1 + prod(high - low for low, high in scene.ring.values()),
+    }
+
+
+def _children(edges: Sequence[Edge]) -> dict[str, list[str]]:
+    return parents_from_edges((head, tail) for tail, head in edges)
+
+
+FAMILY = Family(draw, pose, recompute)
