@@ -165,7 +165,7 @@ def _singles(event: Event, marginals: dict[str, Marginal]) -> Vector:
         points=2,
         decimal=True,
         probability=True,
-        labels=list(event),
+        labels=[f"{node}={state}" for node, state in event.items()],
         slips={UNWEIGHTED_AVERAGE: [averaged(marginals[n]).of(s) for n, s in event.items()]},
     )
 

@@ -106,6 +106,7 @@ def test_sensor_joint():
     assert Fraction(keys(exercise)["event"]) == Fraction(3439, 40000)
     assert diagnosis(exercise, "event", "0.002315") == "product-of-marginals"
     assert_right(exercise, ratio="37.14", world="0.5 * 0.9 * 0.15 * 0.9 * 0.95")
+    assert_right(exercise, marginals="p(F=1) = 0.1517, p(L=1) = 0.1, p(S=1) = 0.1526")
 
 
 @pytest.mark.filterwarnings("ignore:ancestral-sampling")
