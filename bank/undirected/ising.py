@@ -1,0 +1,262 @@
+"""A small Ising model: Z as a formula, then probabilities at given values of beta and h."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from typing import Any, NamedTuple
+
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import Positions, graph_figure
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.denoising import PAIRS_TWICE
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING, SUM_OVER_EVIDENCE
+from pgmquiz.bank.mistakes.undirected import (
+    FIELD_SIGN,
+    ONE_ALIGNED_STATE,
+    ONE_PER_WEIGHT,
+    POTENTIAL_IS_PROBABILITY,
+    SYMMETRY_WITH_FIELD,
+)
+from pgmquiz.bank.parts import Ask, Expression, Number, Probability
+from pgmquiz.bank.reals import Real
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE, places
+from pgmquiz.grader.exercise import Level
+from pgmquiz.grader.kinds import AnyPart
+from pgmquiz.solver.closed_forms import ClosedForm, symbolic
+from pgmquiz.solver.graphs.directed import Edge, Nodes, numbered
+from pgmquiz.solver.graphs.undirected import UndirectedGraph
+from pgmquiz.solver.inference.ising import Ising, IsingSum, Spins
+
+_SIDES = ("12", "23", "34", "14")
+# Edges by the numbers of their ends. The four spins stand at the corners of a square.
+_THREE = ("12 23", "12 13", "13 23", "12 13 23")
+_LOOP = " ".join(_SIDES)
+_CHAINS = tuple(" ".join(side for side in _SIDES if side != gap) for gap in _SIDES)
+_KITES = tuple(f"{chain} {diagonal}" for chain in _CHAINS for diagonal in ("13", "24"))
+_STARS = ("12 13 14", "12 23 24", "13 23 34", "14 24 34")
+_DIAMONDS = (f"{_LOOP} 13", f"{_LOOP} 24")
+_SHAPES = {
+    "easy": (_THREE,),
+    "medium": ((_LOOP,), _CHAINS, _KITES, _DIAMONDS),
+    "hard": ((_LOOP,), _CHAINS, _STARS, _DIAMONDS),
+}
+_BETAS = (-80, -60, -50, -40, -30, -20, 20, 25, 30, 40, 50, 60, 70, 75, 80, 90, 100)
+_FIELDS = (-50, -40, -30, -20, 20, 30, 40, 50)
+
+
+@dataclass(frozen=True)
+class Scene:
+    graph: UndirectedGraph
+    beta: Fraction
+    h: Fraction
+    spin: Spins  # one spin's value, whose probability is asked for
+    world: Spins | None = None
+    given: Spins | None = None  # the value of another spin, for a conditional of `spin`
+    at: Positions | None = None
+
+
+class _Summed(NamedTuple):
+    """A setting of some spins, with the rest summed out."""
+
+    spins: Spins
+    own: float  # from the edges among these spins, and the field on them
+    sums: list[float]  # one for each of the rest
+    weight: float
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    nodes = numbered(3 if level == "easy" else 4)
+    edges = rng.pick(rng.pick(_SHAPES[level])).split()
+    graph = UndirectedGraph([(f"x{edge[0]}", f"x{edge[1]}") for edge in edges], nodes)
+    at = dict(zip(nodes, TRIANGLE if level == "easy" else SQUARE, strict=True))
+    beta = Fraction(rng.pick(_BETAS), 100)
+    h = Fraction(rng.pick(_FIELDS) if level == "hard" else 0, 100)
+    spin, given = ({node: rng.pick([1, -1])} for node in rng.sample(nodes, 2))
+    # Neither all +1 nor all -1.
+    world = dict(zip(nodes, rng.pick(list(product([1, -1], repeat=len(nodes)))[1:-1]), strict=True))
+    return Scene(
+        graph,
+        beta,
+        h,
+        spin,
+        world=None if level == "medium" else world,
+        given=None if level == "easy" else given,
+        at=at,
+    )
+
+
+class _Formula(Expression):
+    """Reading a sum of exponentials is slow, and the few that there are recur, so keep them."""
+
+    @lru_cache(maxsize=1024)  # noqa: B019 (the instances are kept anyway)
+    def normal(self, value: "str | ClosedForm") -> Hashable:
+        return super().normal(value)
+
+    @lru_cache(maxsize=256)  # noqa: B019
+    def stored(self, **fields: Any) -> AnyPart:
+        return super().stored(**fields)
+
+
+@lru_cache(maxsize=256)
+def _formula(nodes: Nodes, edges: tuple[Edge, ...], has_field: bool) -> Expression:
+    sympy, graph = symbolic(), UndirectedGraph(edges, nodes)
+    beta, h = sympy.Symbol("beta"), sympy.Symbol("h") if has_field else 0
+    z = Ising(graph, beta, h).partition_function()
+    return _Formula(
+        "formula",
+        z.value,
+        symbols={"beta": "real", "h": "real"} if has_field else {"beta": "real"},
+        points=2,
+        mistakes={
+            PAIRS_TWICE: Ising(graph, 2 * beta, h).partition_function().value,
+            ONE_PER_WEIGHT: sympy.Add(*{level.weight for level in z.levels}),
+        },
+    )
+
+
+def _sums(scene: Scene) -> dict[str, IsingSum]:
+    """The weight of each event that a part may be about."""
+    model = Ising(scene.graph, scene.beta, scene.h)
+    one = model.probability(scene.spin)
+    sums = {"z": one.evidence, "spin": one.joint}
+    sums["aligned"] = model.probability(dict.fromkeys(scene.graph.nodes, 1)).joint
+    if scene.world:
+        sums["world"] = model.probability(scene.world).joint
+    if scene.given:
+        conditional = model.probability(scene.spin, scene.given)
+        sums |= {"both": conditional.joint, "given": conditional.evidence}
+    return sums
+
+
+def _value(weights: IsingSum, beta: Fraction, h: Fraction) -> float:
+    """A sum at any beta and h. A wrong answer needs no closed form, and this is much quicker."""
+    exponents = (
+        (own.count, beta * own.agreement + h * own.magnetisation) for own in weights.levels
+    )
+    return sum(count * math.exp(exponent) for count, exponent in exponents)
+
+
+def _rounded(wrong: Mapping[NamedMistake, float]) -> dict[NamedMistake, Real]:
+    return {mistake: Fraction(f"{value:.7g}") for mistake, value in wrong.items()}
+
+
+def _shares(scene: Scene, sums: Mapping[str, IsingSum], z: Number) -> Iterator[Probability]:
+    """The probabilities that are a weight over Z."""
+    total = _value(sums["z"], scene.beta, scene.h)
+    for name in ["world"] * bool(scene.world) + ["spin" if scene.h else "aligned"]:
+        copies = 2 if name == "aligned" else 1
+        one = _value(sums[name], scene.beta, scene.h)
+        wrong = {POTENTIAL_IS_PROBABILITY: copies * one}
+        if scene.h:
+            wrong[FIELD_SIGN] = _value(sums[name], scene.beta, -scene.h) / total
+        if name == "spin":
+            wrong[SYMMETRY_WITH_FIELD] = 0.5
+        if name == "aligned":
+            wrong[ONE_ALIGNED_STATE] = one / total
+        weight = copies * sums[name].value
+        yield Probability(name, weight / z.value, slips=_rounded(wrong), follows=weight / z)
+
+
+def _conditional(scene: Scene, sums: Mapping[str, IsingSum]) -> Probability:
+    z, both, spin = (_value(sums[name], scene.beta, scene.h) for name in ("z", "both", "spin"))
+    return Probability(
+        "conditional",
+        sums["both"].value / sums["given"].value,
+        points=2,
+        mistakes=_rounded({SKIP_NORMALISING: both / z, SUM_OVER_EVIDENCE: spin / z}),
+    )
+
+
+def pose(scene: Scene) -> Problem:
+    require(scene.beta, "the spins must be coupled")
+    graph, sums = scene.graph, _sums(scene)
+    doubled = _rounded({PAIRS_TWICE: _value(sums["z"], 2 * scene.beta, scene.h)})
+    z = Number("z", sums["z"].value, slips=doubled)
+    formula = _formula(graph.nodes, graph.edges, bool(scene.h))
+    parts: list[Ask[Any]] = [formula, z, *_shares(scene, sums, z)]
+    if not scene.h:
+        parts.append(Probability("spin", Fraction(1, 2)))
+    if scene.given:
+        parts.append(_conditional(scene, sums))
+    facts = {"sums": sums, "rows": _half_table(graph), **_summed_out(scene)}
+    return Problem(parts, _identity(scene), facts, {"graph": graph_figure(graph, at=scene.at)})
+
+
+def _identity(scene: Scene) -> Hashable:
+    # Asked about alone and with no field, one spin is as good as another.
+    spin = scene.spin if scene.h or scene.given else None
+    events = (own or {} for own in (spin, scene.world, scene.given))
+    asked = tuple((places(scene.graph, [own]), tuple(own.values())) for own in events)
+    return places(scene.graph, scene.graph.edges), scene.beta, scene.h, asked
+
+
+def _settings(nodes: Nodes) -> list[dict[str, int]]:
+    return [dict(zip(nodes, own, strict=True)) for own in product([1, -1], repeat=len(nodes))]
+
+
+def _half_table(graph: UndirectedGraph) -> list[tuple[Spins, int, int]]:
+    """The configurations whose first spin is +1, with their sums over edges and over spins."""
+    half = [own for own in _settings(graph.nodes) if own[graph.nodes[0]] == 1]
+    return [(own, sum(own[a] * own[b] for a, b in graph.edges), sum(own.values())) for own in half]
+
+
+def _exponential(scene: Scene, spins: Spins) -> float:
+    """The factors of the weight that mention only these spins."""
+    pairs = sum(spins.get(a, 0) * spins.get(b, 0) for a, b in scene.graph.edges)
+    return math.exp(float(scene.beta) * pairs + float(scene.h) * sum(spins.values()))
+
+
+def _summed_out(scene: Scene) -> dict[str, Any]:
+    """Z by another route. Spins that share no edge can be summed out one by one."""
+    around, beta, h = scene.graph.neighbours, float(scene.beta), float(scene.h)
+    summed: list[str] = []
+    for node in sorted(around, key=lambda node: len(around[node])):
+        if set(around[node]).isdisjoint(summed):
+            summed.append(node)
+    summed.sort(key=scene.graph.nodes.index)
+    lines = []
+    for spins in _settings(tuple(node for node in around if node not in summed)):
+        sums = [2 * math.cosh(beta * sum(spins[n] for n in around[node]) + h) for node in summed]
+        own = _exponential(scene, spins)
+        lines.append(_Summed(spins, own, sums, own * math.prod(sums)))
+    return {"summed": summed, "lines": lines, "checked": sum(line.weight for line in lines)}
+
+
+def _formula_by_cuts(graph: UndirectedGraph, has_field: bool) -> str:
+    """Each set of spins that are -1 lowers the exponent by twice its cut and twice its size."""
+    downs = [{node for node in own if own[node] < 0} for own in _settings(graph.nodes)]
+    cuts = Counter(
+        (sum((a in down) != (b in down) for a, b in graph.edges), len(down) * has_field)
+        for down in downs
+    )
+    return " + ".join(
+        f"{count}*exp({len(graph.edges) - 2 * cut}*beta"
+        + f" + ({len(graph.nodes) - 2 * size})*h" * has_field
+        + ")"
+        for (cut, size), count in cuts.items()
+    )
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    weights = [(own, _exponential(scene, own)) for own in _settings(scene.graph.nodes)]
+
+    def total(spins: Spins) -> float:
+        return sum(weight for own, weight in weights if spins.items() <= own.items())
+
+    z, given = total({}), scene.given or {}
+    return {
+        "formula": _formula_by_cuts(scene.graph, bool(scene.h)),
+        "z": z,
+        "world": total(scene.world or {}) / z,
+        "aligned": (weights[0][1] + weights[-1][1]) / z,
+        "spin": total(scene.spin) / z,
+        "conditional": total({**scene.spin, **given}) / total(given),
+    }
+
+
+FAMILY = Family(draw, pose, recompute)

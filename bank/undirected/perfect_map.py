@@ -1,0 +1,262 @@
+"""I-maps, D-maps and perfect maps, and what directed and undirected graphs can each express."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations, permutations
+from typing import Any
+
+from pgmquiz.bank.family import Family, Problem, Rejected, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.mistakes.undirected import (
+    KINDS_ALWAYS_CONVERT,
+    KINDS_NEVER_CONVERT,
+    SKELETON_DECIDES,
+    SWAP_MAP_KINDS,
+)
+from pgmquiz.bank.parts import Arrows, Ask, Choice, YesNo
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE
+from pgmquiz.grader.exercise import Level
+from pgmquiz.grader.figures import Figure
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
+from pgmquiz.solver.graphs.maps import Statement, compare, independences, perfect_maps
+from pgmquiz.solver.graphs.minimal_maps import (
+    MinimalMap,
+    minimal_directed_map,
+    minimal_undirected_map,
+)
+from pgmquiz.solver.graphs.separation import Graph, Path, marriages, separation
+from pgmquiz.solver.graphs.separators import subsets
+from pgmquiz.solver.graphs.undirected import UndirectedGraph, moral_graph
+
+# By whether the graph is an I-map, and whether it is a D-map.
+_VERDICTS = {
+    (True, True): "both",
+    (True, False): "i",
+    (False, True): "d",
+    (False, False): "neither",
+}
+# In the order of the options, so that someone who types D for a D-map is understood.
+_WORDS = {
+    "both": ["perfect", "perfect map", "a perfect map", "P-map", "both"],
+    "neither": ["neither", "none"],
+    "i": ["I-map", "an I-map", "I-map only", "only an I-map", "imap", "I-map but not D-map"],
+    "d": ["D-map", "a D-map", "D-map only", "only a D-map", "dmap", "D-map but not I-map"],
+}
+_POOL, _TRIES = 12, 30
+
+_Shape = tuple[bool, frozenset[Edge]]  # whether a graph is directed, and its links
+
+
+@dataclass(frozen=True)
+class Scene:
+    """The distribution has exactly the independences of `source`, on three or four nodes."""
+
+    source: Graph
+    candidates: tuple[Graph, ...]
+    order: Nodes = ()  # for the arrows of an I-map, if the source is undirected
+    lists_independences: bool = False  # in place of showing the source
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    nodes = numbered(3 if level == "easy" else 4)
+    pairs = list(combinations(nodes, 2))
+    if level != "easy":
+        # Using one diagonal of the square at most keeps the figures free of crossings.
+        pairs.remove(rng.pick([("x1", "x3"), ("x2", "x4")]))
+    source = _draw_source(rng, nodes, pairs, directed=level != "hard", converts=rng.chance(0.5))
+    order: Nodes = ()
+    if level == "hard":
+        orders = rng.shuffled(list(permutations(nodes)))
+        order = next(own for own in orders if _fill_in(source, own))
+    # A graph on the page must not be the answer to a later part.
+    barred = {_shape(source), _shape(_minimal(source, order).value)}
+    candidates = _draw_candidates(rng, source, pairs, barred)
+    return Scene(source, candidates, order, lists_independences=level == "easy")
+
+
+def _minimal(source: Graph, order: Nodes) -> MinimalMap:
+    return minimal_directed_map(source, order) if order else minimal_undirected_map(source)
+
+
+def _build(nodes: Nodes, edges: Iterable[Edge], order: Sequence[str] = ()) -> Graph:
+    """The edges as arrows that follow `order`, or as they are if there is none."""
+    if not order:
+        return UndirectedGraph(edges, nodes)
+    arrows = ((a, b) if order.index(a) < order.index(b) else (b, a) for a, b in edges)
+    return Dag.from_edges(arrows, nodes)
+
+
+def _draw_source(
+    rng: Rng, nodes: Nodes, pairs: list[Edge], directed: bool, converts: bool
+) -> Graph:
+    """A connected graph. It `converts` if a graph of the other kind has the same independences."""
+    for _ in range(_TRIES):
+        edges = rng.sample(pairs, 2 if len(nodes) == 3 else rng.between(3, 4))
+        graph = _build(nodes, edges, rng.shuffled(nodes) if directed else ())
+        if all(graph.neighbours.values()) and (_twin(graph) is not None) == converts:
+            return graph
+    raise Rejected("the source must be of the sort that was tossed for")
+
+
+def _draw_candidates(
+    rng: Rng, source: Graph, pairs: list[Edge], barred: set[_Shape]
+) -> tuple[Graph, ...]:
+    """Two graphs within a link or two of the source, picked by verdict so that none is rare."""
+    nodes, true = source.nodes, set(independences(source))
+    joined = [pair for pair in pairs if pair[0] in source.neighbours[pair[1]]]
+    apart = [pair for pair in pairs if pair not in joined]
+    pool: dict[str, list[Graph]] = {}
+    seen = set(barred)
+    for _ in range(_POOL):
+        edges = rng.sample(joined, len(joined) - rng.chance(0.35)) + rng.sample(
+            apart, rng.chance(0.3)
+        )
+        directed = rng.chance(0.6 if isinstance(source, Dag) else 0.85)
+        graph = _build(nodes, edges, rng.shuffled(nodes) if directed else ())
+        if len(edges) > (1 if len(nodes) == 4 else 0) and _shape(graph) not in seen:
+            seen.add(_shape(graph))
+            claims = set(independences(graph))
+            pool.setdefault(_VERDICTS[claims <= true, claims >= true], []).append(graph)
+    require(len(pool) > 1, "there must be a choice of verdicts")
+    verdicts = [rng.pick(list(pool)) for _ in range(2)]
+    require(all(verdicts.count(own) <= len(pool[own]) for own in pool), "the graphs must differ")
+    return tuple(pool[verdict].pop() for verdict in verdicts)
+
+
+def _shape(graph: Graph) -> _Shape:
+    return isinstance(graph, Dag), frozenset(graph.edges)
+
+
+def _skeleton(graph: Graph) -> UndirectedGraph:
+    return UndirectedGraph(graph.edges, graph.nodes)
+
+
+def _fill_in(graph: Graph, order: Sequence[str]) -> list[tuple[str, Edge]]:
+    """From the last node back, join each one's earlier neighbours. Lists who joins whom."""
+    edges, added = set(_skeleton(graph).edges), []
+    for place, node in reversed(list(enumerate(order))):
+        earlier = [n for n in order[:place] if (n, node) in edges or (node, n) in edges]
+        for pair in combinations(in_order(earlier, graph.nodes), 2):
+            if pair not in edges:
+                edges.add(pair)
+                added.append((node, pair))
+    return added
+
+
+def _twin(graph: Graph) -> Graph | None:
+    """A graph of the other kind on the same links, with no unjoined parents on either side."""
+    if isinstance(graph, Dag):
+        return None if marriages(graph, moral_graph(graph)) else _skeleton(graph)
+    orders = (order for order in permutations(graph.nodes) if not _fill_in(graph, order))
+    return next((_build(graph.nodes, graph.edges, order) for order in orders), None)
+
+
+def _open_path(graph: Graph, statements: Sequence[Statement]) -> Path | None:
+    """Why the graph does not claim the first of the statements."""
+    return separation(graph, *statements[0]).open_paths[0] if statements else None
+
+
+def _judgement(source: Graph, number: int, graph: Graph) -> Choice:
+    comparison = compare(graph, source)
+    slips = {SWAP_MAP_KINDS: _VERDICTS[comparison.is_d_map, comparison.is_i_map]}
+    if _skeleton(graph).edges == _skeleton(source).edges:
+        slips[SKELETON_DECIDES] = "both"
+    return Choice(
+        f"graph-{number}",
+        _VERDICTS[comparison.is_i_map, comparison.is_d_map],
+        options=list(_WORDS),
+        aliases=_WORDS,
+        points=2,
+        slips=slips,
+        block="judge",
+        facts={
+            "number": number,
+            "claims": independences(graph),
+            "comparison": comparison,
+            "open_path": _open_path(graph, comparison.missed),
+        },
+    )
+
+
+def pose(scene: Scene) -> Problem:
+    source, nodes, order = scene.source, scene.source.nodes, scene.order
+    require(isinstance(source, Dag) != bool(order), "only an undirected source takes an order")
+    require(len(nodes) in (3, 4), "there must be three or four variables")
+    minimal, twin = _minimal(source, order), _twin(source)
+    trap = KINDS_NEVER_CONVERT if twin else KINDS_ALWAYS_CONVERT
+    parts: list[Ask[Any]] = [
+        *(_judgement(source, *own) for own in enumerate(scene.candidates, start=1)),
+        Arrows(
+            "minimal",
+            minimal.value.edges,
+            nodes=nodes,
+            directed=bool(order),
+            points=2,
+            slips={SKELETON_DECIDES: _build(nodes, source.edges, order).edges},
+        ),
+        YesNo("converts", twin is not None, mistakes={trap: twin is None}),
+    ]
+    true, links = independences(source), minimal.value.neighbours
+    given = tuple(map(tuple, true)) if scene.lists_independences else _shape(source)
+    return Problem(
+        parts,
+        identity=(given, frozenset(map(_shape, scene.candidates)), order),
+        facts={
+            "true_statements": true,
+            "minimal": minimal,
+            "hidden": [own for own in true if own.left[0] in links[own.right[0]]],
+            "twin": twin,
+            "fill_in": _fill_in(source, order),
+            "moral": moral_graph(source) if isinstance(source, Dag) else None,
+        },
+        figures=_figures(scene, minimal.value),
+    )
+
+
+def _figures(scene: Scene, minimal: Graph) -> dict[str, Figure]:
+    nodes = scene.source.nodes
+    at = dict(zip(nodes, TRIANGLE if len(nodes) == 3 else SQUARE, strict=True))
+    extra = [(a, b) for a, b in minimal.edges if a not in scene.source.neighbours[b]]
+    graphs = {f"graph-{number}": own for number, own in enumerate(scene.candidates, start=1)}
+    return {
+        **{name: graph_figure(own, at=at) for name, own in graphs.items()},
+        "source": graph_figure(scene.source, at=at),
+        "minimal": graph_figure(minimal, at=at, marked_edges=extra),
+    }
+
+
+@cache
+def _claims_by_paths(nodes: Nodes, directed: bool, edges: frozenset[Edge]) -> frozenset[Statement]:
+    graph = Dag.from_edges(edges, nodes) if directed else UndirectedGraph(edges, nodes)
+    statements = (
+        Statement(pair[:1], pair[1:], given)
+        for pair in combinations(nodes, 2)
+        for given in subsets([node for node in nodes if node not in pair])
+    )
+    return frozenset(own for own in statements if separation(graph, *own).value)
+
+
+@cache
+def _converts_by_search(nodes: Nodes, directed: bool, edges: frozenset[Edge]) -> bool:
+    graph = Dag.from_edges(edges, nodes) if directed else UndirectedGraph(edges, nodes)
+    return bool(perfect_maps(graph, directed=not directed))
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    source, nodes = scene.source, scene.source.nodes
+    true = _claims_by_paths(nodes, *_shape(source))
+    keys: dict[str, object] = {"converts": _converts_by_search(nodes, *_shape(source))}
+    for number, graph in enumerate(scene.candidates, start=1):
+        claims = _claims_by_paths(nodes, *_shape(graph))
+        keys[f"graph-{number}"] = _VERDICTS[claims <= true, claims >= true]
+    if isinstance(source, Dag):
+        keys["minimal"] = moral_graph(source).edges
+    else:
+        added = [edge for _, edge in _fill_in(source, scene.order)]
+        keys["minimal"] = _build(nodes, [*source.edges, *added], scene.order).edges
+    return keys
+
+
+FAMILY = Family(draw, pose, recompute)
