@@ -38,3 +38,57 @@ ENTRY_FOR_ZERO = NamedMistake(
     "variable that is 0 contributes 1 minus that number.",
     safe=True,
 )
+IGNORE_BASE_RATE = NamedMistake(
+    "ignore-base-rate",
+    "That treats the cause as no rarer than its absence. Weight each of the two by its "
+    "probability before the observation.",
+    safe=True,
+)
+COMPLEMENT_THE_EVIDENCE = NamedMistake(
+    "complement-the-evidence",
+    "That is 1 minus the belief after the opposite observation. Probabilities sum to 1 over the "
+    "event, not over what is given.",
+)
+EQUALLY_LIKELY_CASES = NamedMistake(
+    "equally-likely-cases",
+    "That counts the cases as if they were equally likely. Add up their probabilities instead.",
+    safe=True,
+)
+FORGET_EARLIER_EVIDENCE = NamedMistake(
+    "forget-earlier-evidence",
+    "That uses the latest observation alone. The earlier one still counts.",
+    safe=True,
+)
+CLUE_BLOCKS = NamedMistake(
+    "clue-blocks",
+    "That treats a clue about the middle node as the node itself. A chain or a fork is blocked "
+    "only when its middle node is observed.",
+)
+MISREAD_ARROWS = NamedMistake(
+    "misread-arrows",
+    "That reads the arrows backwards. Both leave the middle node of a fork, and both enter the "
+    "middle node of a collider.",
+)
+MARGINAL_IMPLIES_CONDITIONAL = NamedMistake(
+    "marginal-implies-conditional",
+    "Two variables that are independent outright can be dependent once a third is known.",
+)
+ONE_VALUE_ENOUGH = NamedMistake(
+    "one-value-enough",
+    "The test passes for some values of the given variable, but it must pass for all of them.",
+)
+UNBLOCKED_MEANS_DEPENDENT = NamedMistake(
+    "unblocked-means-dependent",
+    "The graph does not guarantee this independence, but it does not forbid it. Here the numbers "
+    "decide.",
+)
+INFORMATION_IN_NATS = NamedMistake(
+    "information-in-nats",
+    "That uses natural logarithms. Bits need logarithms to base 2.",
+    safe=True,
+)
+UNWEIGHTED_LOGS = NamedMistake(
+    "unweighted-logs",
+    "That adds up the logarithms as they are. Weight each by the probability of its cell.",
+    safe=True,
+)

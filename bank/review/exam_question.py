@@ -1,0 +1,249 @@
+"""One network from start to finish: its product, size, independences, a blanket and beliefs."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import combinations
+from math import prod
+from typing import Any, NamedTuple
+
+from pgmquiz.bank.family import Family, Problem, Rejected
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import positions, structure
+from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS, ONE_PER_ROW, PRODUCT_OF_MARGINALS
+from pgmquiz.bank.mistakes.enumeration import (
+    REVERSE_CONDITIONAL,
+    SKIP_NORMALISING,
+    SUM_OVER_EVIDENCE,
+    UNWEIGHTED_AVERAGE,
+)
+from pgmquiz.bank.mistakes.independence import (
+    ADD_GRANDCHILDREN,
+    ANY_PATH_CONNECTS,
+    IGNORE_DESCENDANTS,
+    NO_ARROW_INDEPENDENT,
+    OBSERVED_COLLIDER_BLOCKS,
+    OMIT_COPARENTS,
+    UNOBSERVED_COLLIDER_OPEN,
+)
+from pgmquiz.bank.networks import numbers_of, story_network
+from pgmquiz.bank.parts import Ask, Count, NodeSet, Probability, Product, YesNo
+from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.blankets import markov_blanket
+from pgmquiz.solver.graphs.directed import Dag
+from pgmquiz.solver.graphs.factorization import Factorization, factorization
+from pgmquiz.solver.graphs.parameters import count_parameters
+from pgmquiz.solver.graphs.separation import is_separated, separation
+from pgmquiz.solver.graphs.undirected import moral_graph
+from pgmquiz.solver.inference.elimination import probability
+from pgmquiz.solver.inference.enumeration import WeightTable, weight_table
+from pgmquiz.solver.inference.odds import posterior_odds
+from pgmquiz.solver.inference.total_probability import TotalProbability, total_probability
+from pgmquiz.solver.models import BayesNet, Event
+
+
+@dataclass(frozen=True)
+class Scene:
+    """`dag` is the whole graph. `net` has the printed tables: the effect's and its ancestors'."""
+
+    story: TwoCauses
+    dag: Dag
+    net: BayesNet
+    claims: Sequence[Claim]
+    blanket_of: str
+    sizes: Mapping[str, int] = field(default_factory=dict)  # supposed for the count alone
+    rules_out: bool = False  # whether to ask about the rival's absence too
+
+
+class _Shape(NamedTuple):
+    extras: Sequence[tuple[str, ...]]  # the roles to draw from, beyond two causes and an effect
+    claims: int
+    observed: tuple[int, ...]  # how many nodes a claim may be given
+
+
+_SHAPES = {
+    "easy": _Shape([("sign",), ("second_sign",)], 2, (0, 1)),
+    "medium": _Shape([("sign", "second_sign"), ("risk", "sign")], 3, (0, 1)),
+    "hard": _Shape([("risk", "sign", "second_sign")], 3, (1, 2)),
+}
+# Each claim is drawn to catch a misreading, and one always turns on the collider. In each group,
+# the first two catch claims that hold.
+_COLLIDER_TRAPS = (*[UNOBSERVED_COLLIDER_OPEN] * 2, OBSERVED_COLLIDER_BLOCKS, IGNORE_DESCENDANTS)
+_OTHER_TRAPS = (*[ANY_PATH_CONNECTS] * 2, NO_ARROW_INDEPENDENT, IGNORE_DESCENDANTS)
+
+
+def draw(rng: Rng, level: Level) -> Scene:
+    story, shape = rng.pick(STORIES), _SHAPES[level]
+    roles = ("cause", "rival", "effect", *rng.pick(shape.extras))
+    dag = story_network(rng, story, roles).graph
+    return Scene(
+        story,
+        dag,
+        story_network(rng, story, [role for role in roles if "sign" not in role]),
+        tuple(_draw_claims(rng, dag, shape)),
+        blanket_of=rng.pick([story.cause, story.rival]).node,
+        sizes={} if level == "easy" else {rng.pick(dag.nodes): rng.between(3, 4)},
+        rules_out=level == "hard",
+    )
+
+
+def _draw_claims(rng: Rng, dag: Dag, shape: _Shape) -> Iterator[Claim]:
+    unused = [
+        Claim((one,), (other,), given)
+        for one, other in combinations(dag.nodes, 2)
+        if other not in dag.neighbours[one]
+        for size in shape.observed
+        for given in combinations([node for node in dag.nodes if node not in (one, other)], size)
+    ]
+    traps = [rng.pick(_COLLIDER_TRAPS), *rng.sample(_OTHER_TRAPS, shape.claims - 1)]
+    for wanted in rng.shuffled(traps):
+        fitting = (own for own in rng.shuffled(unused) if trap(separation(dag, *own)) == wanted)
+        if (claim := next(fitting, None)) is None:
+            raise Rejected("the graph must allow a question on each rule")
+        unused.remove(claim)
+        yield claim
+
+
+def _questions(scene: Scene) -> dict[str, tuple[Event, Event]]:
+    """The query and the evidence of each part that needs the tables."""
+    story = scene.story
+    cause, seen, rival = {story.cause.node: "1"}, {story.effect.node: "1"}, story.rival.node
+    questions: dict[str, tuple[Event, Event]] = {
+        "evidence": (seen, {}),
+        "before": (cause, seen),
+        "after": (cause, seen | {rival: "1"}),
+    }
+    return questions | ({"ruled-out": (cause, seen | {rival: "0"})} if scene.rules_out else {})
+
+
+def pose(scene: Scene) -> Problem:
+    dag, cause, questions = scene.dag, scene.story.cause.node, _questions(scene)
+    small, risk = _without_risk(scene)
+    table = weight_table(small, questions["before"][1])
+    prior = small.entry(cause, questions["before"][0])
+    beliefs = _beliefs(scene, table, prior)
+    claims = frozenset(tuple(positions(dag, side) for side in own) for own in scene.claims)
+    sizes = tuple(scene.sizes.get(node, 2) for node in dag.nodes)
+    drop = beliefs[1].value - beliefs[2].value
+    return Problem(
+        [*_joint(scene), *_verdicts(scene), _blanket(dag, scene.blanket_of), *beliefs],
+        identity=(structure(dag), numbers_of(scene.net), claims, sizes),
+        facts={
+            "questions": questions,
+            "risk": risk,
+            "prior": prior,
+            "table": table,
+            "odds": posterior_odds(small, cause, questions["after"][1]),
+        },
+        figures={
+            "graph": graph_figure(dag),
+            "blanket": graph_figure(
+                dag, markov_blanket(dag, scene.blanket_of).value, marked=[scene.blanket_of]
+            ),
+        },
+        aims={"the rival must lower the belief visibly": drop >= Fraction(1, 20)},
+    )
+
+
+def _joint(scene: Scene) -> list[Ask[Any]]:
+    dag, count = scene.dag, count_parameters(scene.dag, scene.sizes)
+    unlinked = Factorization(dag.nodes, True, tuple((node,) for node in dag.nodes))
+    points = 2 if scene.sizes else 1
+    slips = {COUNT_ALL_CELLS: count.cells, ONE_PER_ROW: count.rows}
+    return [
+        Product("product", factorization(dag), slips={PRODUCT_OF_MARGINALS: unlinked}),
+        Count("count", count.value, points=points, slips=slips, facts={"count": count}),
+    ]
+
+
+def _verdicts(scene: Scene) -> Iterator[YesNo]:
+    for number, claim in enumerate(scene.claims, start=1):
+        paths = separation(scene.dag, *claim)
+        caught = trap(paths)
+        yield YesNo(
+            f"claim-{number}",
+            paths.value,
+            about="independence",
+            mistakes={caught: not paths.value} if caught else {},
+            block="claim",
+            facts={"paths": paths},
+        )
+
+
+def _blanket(dag: Dag, node: str) -> NodeSet:
+    blanket = markov_blanket(dag, node)
+    grandchildren = [own for child in blanket.children for own in dag.children[child]]
+    return NodeSet(
+        "blanket",
+        blanket.value,
+        points=2,
+        nodes=dag.nodes,
+        excluded=(node,),
+        slips={
+            OMIT_COPARENTS: (*blanket.parents, *blanket.children),
+            ADD_GRANDCHILDREN: (*blanket.value, *grandchildren),
+        },
+        facts={"blanket": blanket},
+    )
+
+
+def _without_risk(scene: Scene) -> tuple[BayesNet, TotalProbability | None]:
+    """The two causes and their effect, with the sum that removes a parent of the first cause."""
+    net, cause = scene.net, scene.story.cause.node
+    if not net.graph.parents[cause]:
+        return net, None
+    [risk] = net.graph.parents[cause]
+    average = total_probability(net, {cause: "1"}, {}, over=risk)
+    kept = {
+        n: (own, net.tables[n].values[1::2]) for n, own in net.graph.parents.items() if n != risk
+    }
+    return BayesNet.binary({**kept, cause: ((), [average.value])}), average
+
+
+def _beliefs(scene: Scene, table: WeightTable, prior: Fraction) -> list[Probability]:
+    questions = _questions(scene)
+    plain = Fraction(sum(row.entries[-1] for row in table.rows), len(table.rows))
+    evidence = Probability("evidence", table.total, decimal=True, slips={UNWEIGHTED_AVERAGE: plain})
+    share = table.share(*questions["before"])
+    before = Probability(
+        "before",
+        share.value,
+        points=2,
+        mistakes={SKIP_NORMALISING: share.joint},
+        slips={SUM_OVER_EVIDENCE: prior, REVERSE_CONDITIONAL: share.joint / prior},
+        follows=share.joint / evidence,
+        facts={"share": share},
+    )
+    later = {name: table.share(*questions[name]) for name in list(questions)[2:]}
+    return [evidence, before] + [
+        Probability(
+            name,
+            own.value,
+            points=2,
+            mistakes={OBSERVED_COLLIDER_BLOCKS: share.value},
+            slips={SKIP_NORMALISING: own.joint, SUM_OVER_EVIDENCE: prior},
+            facts={"share": own},
+        )
+        for name, own in later.items()
+    ]
+
+
+def recompute(scene: Scene) -> dict[str, object]:
+    dag, size = scene.dag, dict.fromkeys(scene.dag.nodes, 2) | dict(scene.sizes)
+    above = {node: [tail for tail, head in dag.edges if head == node] for node in dag.nodes}
+    rows = {node: prod(size[parent] for parent in own) for node, own in above.items()}
+    claims = enumerate(scene.claims, start=1)
+    return {
+        "product": Factorization(dag.nodes, True, tuple((*own, n) for n, own in above.items())),
+        "count": sum(own * size[node] - own for node, own in rows.items()),
+        **{f"claim-{number}": is_separated(dag, *claim) for number, claim in claims},
+        "blanket": moral_graph(dag).neighbours[scene.blanket_of],
+        **{name: probability(scene.net, *own) for name, own in _questions(scene).items()},
+    }
+
+
+FAMILY = Family(draw, pose, recompute)
