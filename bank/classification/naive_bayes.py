@@ -3,32 +3,32 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import permutations
 from math import prod
 from typing import Any
 
-from pgmquiz.bank.family import Family, Problem, Rejected, require
-from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.classification import (
-    DIVIDE_BY_N,
-    SKIP_ABSENT,
-    SKIP_SHARES,
-    THETA_FOR_ABSENT,
+from pgmquiz.bank.classification.bernoulli import (
+    case_event,
+    decision_aims,
+    draw_new_case,
+    draw_ones,
+    fit_bits,
+    posterior_part,
+    scoring_facts,
+    wrong_scores,
 )
-from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
-from pgmquiz.bank.parts import Choice, Probability
+from pgmquiz.bank.classification.classes import CLASS as CLASS
+from pgmquiz.bank.classification.classes import class_choice, class_labels
+from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.mistakes.classification import DIVIDE_BY_N, SKIP_SHARES
+from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.inference.elimination import distribution, probability
-from pgmquiz.solver.inference.odds import posterior_odds
 from pgmquiz.solver.learning.counting import Fit
-from pgmquiz.solver.learning.naive_bayes import Classification, classify, fit_naive_bayes
-from pgmquiz.solver.models import BINARY, Event
-
-CLASS = "y"
+from pgmquiz.solver.learning.naive_bayes import Classification, classify
 
 # The number of features, and the sizes that the classes may have.
 _SHAPES: dict[str, tuple[int, list[tuple[int, ...]]]] = {
@@ -50,22 +50,21 @@ class Scene:
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return tuple(str(number) for number in range(1, len(self.cases) + 1))
+        return class_labels(len(self.cases))
 
     @property
     def features(self) -> tuple[str, ...]:
         return numbered(len(self.new_case))
 
     def event(self, case: str) -> dict[str, str]:
-        return dict(zip(self.features, case, strict=True))
+        return case_event(case)
 
     def rows(self) -> list[dict[str, str]]:
         labelled = zip(self.labels, self.cases, strict=True)
         return [self.event(case) | {CLASS: label} for label, own in labelled for case in own]
 
     def fit(self) -> Fit:
-        states = {CLASS: self.labels} | dict.fromkeys(self.features, BINARY)
-        return fit_naive_bayes(states, CLASS, self.rows())
+        return fit_bits(self.labels, self.features, self.rows())
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -77,44 +76,15 @@ def draw(rng: Rng, level: Level) -> Scene:
         tuple("".join(bits) for bits in zip(*own, strict=True))
         for own in zip(*columns, strict=True)
     )
-    # A feature of each value, so that both kinds of factor are needed.
-    new_case = "".join(rng.shuffled(["0", "1", rng.pick(BINARY)][:width]))
+    new_case = draw_new_case(rng, width)
     asked_class = str(rng.between(1, len(sizes)))
     return Scene(story, cases, new_case, asked_class, rng.pick(numbered(width)))
 
 
 def _draw_feature(rng: Rng, feature: Feature, sizes: Sequence[int]) -> list[list[str]]:
-    """One feature's bits in each class. No rate is 0 or 1, and the rates fit the story."""
-    leaning = feature.leaning
-    for _ in range(100):
-        ones = [rng.between(1, size - 1) for size in sizes]
-        rare = all(2 * ones[c] < size for c, size in enumerate(sizes) if leaning[c] == 0)
-        if rare and all(
-            ones[more] * sizes[less] > ones[less] * sizes[more]
-            for more, less in permutations(range(len(sizes)), 2)
-            if leaning[more] > leaning[less]
-        ):
-            counts = zip(ones, sizes, strict=True)
-            return [rng.shuffled("1" * count + "0" * (size - count)) for count, size in counts]
-    raise Rejected("the rates must fit the story")
-
-
-def _wrong_scores(fit: Fit, scored: Classification) -> dict[NamedMistake, dict[str, Fraction]]:
-    """Each class's score under each wrong procedure."""
-    everyone = fit.row(CLASS).seen
-    wrong: dict[NamedMistake, dict[str, Fraction]] = {}
-    for label, score in scored.scores.items():
-        rows = [(fit.row(n, {CLASS: label}), bit) for n, bit in scored.features.items()]
-        diluted = [(Fraction(row.counts["1"], everyone), bit) for row, bit in rows]
-        factors = {
-            SKIP_ABSENT: [row.estimate(bit) for row, bit in rows if bit == "1"],
-            THETA_FOR_ABSENT: [row.estimate("1") for row, _ in rows],
-            DIVIDE_BY_N: [rate if bit == "1" else 1 - rate for rate, bit in diluted],
-        }
-        for mistake, own in factors.items():
-            wrong.setdefault(mistake, {})[label] = prod(own, start=score.share)
-        wrong.setdefault(SKIP_SHARES, {})[label] = score.value / score.share
-    return wrong
+    """One feature's bits in each class."""
+    counts = zip(draw_ones(rng, feature, sizes), sizes, strict=True)
+    return [rng.shuffled("1" * count + "0" * (size - count)) for count, size in counts]
 
 
 def _estimates(scene: Scene, fit: Fit) -> tuple[Probability, Probability]:
@@ -139,7 +109,7 @@ def pose(scene: Scene) -> Problem:
     scored = classify(fit.network, CLASS, new_case)
     require(len(scored.best) == 1, "one class must score highest")
     require(scored.scores[asked].value, "the asked class must be possible")
-    wrong = _wrong_scores(fit, scored)
+    wrong = wrong_scores(scored, from_counts=True)
     share, rate = _estimates(scene, fit)
     scores = {
         label: Probability(
@@ -152,39 +122,15 @@ def pose(scene: Scene) -> Problem:
         )
         for label, score in scored.scores.items()
     }
-    normalised = {
-        m: own[asked] / sum(own.values()) for m, own in wrong.items() if any(own.values())
-    }
-    posterior = Probability(
-        "posterior",
-        scored.posterior(asked),
-        points=2,
-        mistakes=normalised | {SKIP_NORMALISING: scored.scores[asked].value},
-        follows=scores[asked] / sum(scores.values()),
-    )
-    decision = Choice(
-        "class",
-        scored.best[0],
-        options=scene.labels,
-        aliases={label: _class_names(scene, label) for label in scene.labels},
-        highest=scores,
-    )
-    second, first = sorted(map(scored.posterior, scene.labels))[-2:]
+    posterior = posterior_part(scored, asked, scores, mistakes=wrong)
+    decision = class_choice(scene.story.classes, scored.best[0], scores)
     return Problem(
         [share, rate, *scores.values(), posterior, decision],
         identity=(_counts(fit), scene.new_case),
         facts=_facts(scene, fit, scored, wrong[SKIP_SHARES]),
         figures={"graph": graph_figure(fit.graph, observed=scene.features)},
-        aims={
-            "the decision must be clear": first - second >= Fraction(1, 20),
-            "the decision must not be a foregone one": first <= Fraction(19, 20),
-        },
+        aims=decision_aims(scored),
     )
-
-
-def _class_names(scene: Scene, label: str) -> list[str]:
-    name = scene.story.classes[int(label) - 1]
-    return [name, f"class {label}", f"class{label}", f"c{label}", f"y = {label}"]
 
 
 def _counts(fit: Fit) -> tuple[tuple[object, ...], ...]:
@@ -194,19 +140,10 @@ def _counts(fit: Fit) -> tuple[tuple[object, ...], ...]:
 def _facts(
     scene: Scene, fit: Fit, scored: Classification, likelihoods: Mapping[str, Fraction]
 ) -> dict[str, Any]:
-    new_case: Event = scored.features
-    rivals = [label for label in scene.labels if label != scene.asked_class]
-    odds = [posterior_odds(fit.network, CLASS, new_case, r, scene.asked_class) for r in rivals]
     winner, shares = scored.best[0], fit.row(CLASS).counts
-    return {
-        "labels": scene.labels,
-        "features": scene.features,
-        "names": dict(zip(scene.labels, scene.story.classes, strict=False)),
+    return scoring_facts(scene.story, fit.network, scored, scene.asked_class) | {
         "rows": scene.rows(),
         "fit": fit,
-        "scored": scored,
-        "odds": odds,
-        "winner": winner,
         "commonest": shares[winner] == max(shares.values()),
         "fits_best": likelihoods[winner] == max(likelihoods.values()),
     }
