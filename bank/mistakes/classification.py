@@ -42,3 +42,36 @@ DROP_WIDTH_TERM = NamedMistake(
     r"variances are equal.",
     safe=True,
 )
+MISSING_AS_ABSENT = NamedMistake(
+    "missing-as-absent",
+    "That treats a feature that was not recorded as if it were 0. It could have either value, so "
+    "sum it out.",
+)
+MEAN_FOR_MODE = NamedMistake(
+    "mean-for-mode",
+    "That uses the mean of each rate's posterior. The question asks for its mode.",
+    safe=True,
+)
+MULTIPLIER_SIGN = NamedMistake(
+    "multiplier-sign",
+    r"That has the wrong sign. In this Lagrangian, each share is multiplied by $-\lambda$.",
+)
+COMMON_LOGARITHM = NamedMistake(
+    "common-logarithm",
+    "That takes logarithms to base ten. Use natural logarithms.",
+)
+UNBIASED_VARIANCE = NamedMistake(
+    "unbiased-variance",
+    "That divides the squared deviations by $n - 1$. Maximum likelihood divides them by $n$.",
+)
+DROP_EXPONENT_HALF = NamedMistake(
+    "drop-exponent-half",
+    "That divides each squared distance by the variance. A Gaussian's exponent divides it by "
+    "twice the variance.",
+    safe=True,
+)
+VARIANCE_AS_DEVIATION = NamedMistake(
+    "variance-as-deviation",
+    "That takes the variance for the standard deviation, which is its square root.",
+    safe=True,
+)
