@@ -4,8 +4,10 @@ N(m, v) takes a variance. A feature's value may be a sympy symbol, which gives a
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
+from math import prod
 
 from pgmquiz.solver.closed_forms import ClosedForm, closed, sum_of_logs, symbolic
 from pgmquiz.solver.errors import ModelError, QueryError, Undefined, suggest
@@ -24,6 +26,11 @@ class Normal:
     def __repr__(self) -> str:
         return f"Normal({self.mean}, {self.variance})"
 
+    @property
+    def deviation(self) -> ClosedForm:
+        """The standard deviation."""
+        return symbolic().sqrt(closed(self.variance))
+
     def exponent(self, x: "Numeric | ClosedForm") -> ClosedForm:
         return -((closed(x) - closed(self.mean)) ** 2) / closed(2 * self.variance)
 
@@ -40,6 +47,29 @@ class Moments:
     mean: Fraction
     squares: Fraction  # the sum of squared deviations from the mean
 
+    @property
+    def deviations(self) -> tuple[Fraction, ...]:
+        return tuple(value - self.mean for value in self.values)
+
+    @property
+    def variance(self) -> Fraction:
+        """The estimate by maximum likelihood, which divides by n."""
+        return self.squares / len(self.values)
+
+
+@dataclass(frozen=True)
+class GaussianScore:
+    """p(class, x): the share of the class times one density for each feature."""
+
+    label: str
+    share: Fraction
+    normals: tuple[Normal, ...]
+    x: tuple[ClosedForm, ...]
+
+    @cached_property
+    def value(self) -> ClosedForm:
+        return prod(map(Normal.density, self.normals, self.x), start=closed(self.share))
+
 
 @dataclass(frozen=True)
 class LogOdds:
@@ -48,8 +78,14 @@ class LogOdds:
     shares: ClosedForm
     widths: tuple[ClosedForm, ...]  # for each feature, minus half the log of the variance ratio
     distances: tuple[ClosedForm, ...]
+    one: GaussianScore = field(compare=False)
+    other: GaussianScore = field(compare=False)
 
     @property
+    def prior_odds(self) -> Fraction:
+        return self.one.share / self.other.share
+
+    @cached_property
     def value(self) -> ClosedForm:
         return symbolic().expand(self.shares + sum(self.widths) + sum(self.distances))
 
@@ -67,17 +103,22 @@ class GaussianClassifier:
         if self.normals.keys() != self.shares.keys() or len(set(map(len, normals.values()))) > 1:
             raise ModelError("every class needs a share, and one Normal for each feature")
 
+    def score(self, x: Point, label: str) -> GaussianScore:
+        if label not in self.shares:
+            raise QueryError(f"there is no class '{label}'; {suggest(label, self.shares)}")
+        if len(x) != len(self.normals[label]):
+            raise QueryError(f"a case needs {len(self.normals[label])} features, not {len(x)}")
+        return GaussianScore(label, self.shares[label], self.normals[label], tuple(map(closed, x)))
+
     def log_odds(self, x: Point, one: str, other: str) -> LogOdds:
-        for label in (one, other):
-            if label not in self.shares:
-                raise QueryError(f"there is no class '{label}'; {suggest(label, self.shares)}")
-        if len(x) != len(self.normals[one]):
-            raise QueryError(f"a case needs {len(self.normals[one])} features, not {len(x)}")
-        pairs = list(zip(self.normals[one], self.normals[other], x, strict=True))
+        top, bottom = self.score(x, one), self.score(x, other)
+        pairs = list(zip(top.normals, bottom.normals, top.x, strict=True))
         return LogOdds(
-            sum_of_logs([(1, self.shares[one] / self.shares[other])]),
+            sum_of_logs([(1, top.share / bottom.share)]),
             tuple(sum_of_logs([(Fraction(-1, 2), a.variance / b.variance)]) for a, b, _ in pairs),
             tuple(a.exponent(value) - b.exponent(value) for a, b, value in pairs),
+            top,
+            bottom,
         )
 
     def posterior(self, x: Point, label: str) -> ClosedForm:
@@ -95,7 +136,7 @@ class GaussianClassifier:
         if len(noise) != len(normals := self.normals[drawn.state]):
             raise QueryError(f"a sample needs {len(normals)} normal numbers, not {len(noise)}")
         pairs = zip(normals, map(closed, noise), strict=True)
-        return drawn, [closed(n.mean) + symbolic().sqrt(closed(n.variance)) * z for n, z in pairs]
+        return drawn, [closed(n.mean) + n.deviation * z for n, z in pairs]
 
 
 @dataclass(frozen=True)
