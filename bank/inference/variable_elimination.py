@@ -84,14 +84,15 @@ def _inputs(terms: Sequence[Term], earlier: Sequence[Ask[Any]]) -> list[Input]:
 
 
 def _factor_part(net: BayesNet, step: Step, earlier: Sequence[Ask[Any]]) -> Vector:
-    result, factors = step.result.factor, [term.factor for term in step.inputs]
+    result = step.result.factor
     misread = [transposed(term.factor) if term.source else term.factor for term in step.inputs]
     slips = {
         NORMALISE_MIDWAY: result.normalised().values,
         TABLE_TRANSPOSED: multiply(misread, onto=result.scope).values,
     }
     # The factor most easily overlooked is the smallest, and of those the newest.
-    _, *others = sorted(factors[::-1], key=lambda factor: len(factor.scope))
+    overlooked = min(step.inputs, key=lambda term: (len(term.factor.scope), -(term.step or 0)))
+    others = [term.factor for term in step.inputs if term is not overlooked]
     if {node for factor in others for node in factor.scope} == {step.node, *result.scope}:
         slips[FACTOR_LEFT_OUT] = multiply(others, onto=result.scope).values
     return Vector(

@@ -27,3 +27,65 @@ TABLE_TRANSPOSED = NamedMistake(
     "add over the other.",
     safe=True,
 )
+IGNORE_FILL_IN = NamedMistake(
+    "ignore-fill-in",
+    "That looks only at the model's own factors. The factor made by an earlier step ties its "
+    "variables together too.",
+    safe=True,
+)
+COST_AFTER_SUMMING = NamedMistake(
+    "cost-after-summing",
+    "That counts the entries of each new factor. A step costs the entries of the product, before "
+    "its variable is summed out.",
+)
+GREEDY_IS_BEST = NamedMistake(
+    "greedy-is-best",
+    "That comes from always taking the cheapest next step. A dearer step now can save more later.",
+)
+COUNT_MODEL_EDGES = NamedMistake(
+    "count-model-edges",
+    "That counts the links of the original graph. In a factor graph, each edge joins a factor to "
+    "one of its variables.",
+    safe=True,
+)
+FACTOR_PER_EDGE = NamedMistake(
+    "factor-per-edge",
+    "That gives each edge a factor. Here a whole maximal clique shares one.",
+    safe=True,
+)
+ROOTS_WITHOUT_FACTORS = NamedMistake(
+    "roots-without-factors",
+    "That leaves out the nodes with no parents. Each of them has a table too, and so a factor.",
+    safe=True,
+)
+FORGET_MARRIAGES = NamedMistake(
+    "forget-marriages",
+    "That only drops the directions. First join every two parents of a common child.",
+    safe=True,
+)
+ACYCLIC_IS_TREE = NamedMistake(
+    "acyclic-is-tree",
+    "The arrows form no directed cycle, but a factor graph has no directions. Two routes between "
+    "the same nodes make a loop.",
+)
+CLIQUE_IS_LOOP = NamedMistake(
+    "clique-is-loop",
+    "Variables that all share one factor form a star around its square, and not a loop.",
+)
+ADD_MESSAGES = NamedMistake(
+    "add-messages",
+    "That adds the messages that meet at a variable. Multiply them, entry by entry.",
+    safe=True,
+)
+IGNORE_INCOMING = NamedMistake(
+    "ignore-incoming",
+    "That sums the factor by itself. First weight each entry by the messages from the factor's "
+    "other variables.",
+    safe=True,
+)
+ECHO_MESSAGE = NamedMistake(
+    "echo-message",
+    "That includes a message which came the other way along the same edge, and so counts it "
+    "twice. A node passes on only what its other neighbours sent.",
+    safe=True,
+)
