@@ -1,0 +1,59 @@
+"""What every kind of claim about a binary model can do."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from pgmquiz.bank.family import require
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.rng import Rng
+from pgmquiz.solver.graphs.directed import Nodes
+from pgmquiz.solver.models import BayesNet, RandomField
+
+Drawn = BayesNet | RandomField
+M = TypeVar("M", bound=Drawn)
+
+
+class Working(NamedTuple):
+    """What the solution shows, and the mistake that would lead to the other verdict."""
+
+    facts: Mapping[str, Any]
+    mistake: NamedMistake | None = None
+
+
+@dataclass(frozen=True)
+class Claim(Generic[M]):
+    """It is worded by the template's blocks `ask_BLOCK` and `solve_BLOCK`."""
+
+    block: ClassVar[str]
+
+    @classmethod
+    def candidates(cls, rng: Rng, model: M, subtle: bool) -> Sequence["Claim[M]"]:
+        """Claims of this kind, true and false. `subtle` ones may bring in further evidence."""
+        raise NotImplementedError
+
+    def topics(self) -> list[tuple[str, Nodes]]:
+        """Each node whose independence it turns on, with the evidence. No two claims share one."""
+        return []
+
+    def holds(self, model: M) -> bool:
+        """The verdict from the structure, as a student would reach it."""
+        raise NotImplementedError
+
+    def working(self, model: M) -> Working:
+        """A proof's facts or a witness. Raises Rejected if the numbers hide a false claim."""
+        raise NotImplementedError
+
+    def retest(self, model: M) -> bool:
+        """The verdict again, by carrying out what the claim describes."""
+        raise NotImplementedError
+
+
+def visibly_differ(one: Fraction, other: Fraction) -> bool:
+    """Whether the two would look different at four figures."""
+    return 700 * abs(one - other) > max(one, other)
+
+
+def require_witness(one: Fraction, other: Fraction) -> None:
+    require(visibly_differ(one, other), "the numbers must show that a false claim is false")

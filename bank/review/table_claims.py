@@ -1,0 +1,194 @@
+"""Claims about what a table or a potential says, and what changing it does."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import permutations
+
+from pgmquiz.bank.mistakes.concepts import POTENTIAL_IS_CONDITIONAL, TABLES_FLOW_BACK
+from pgmquiz.bank.mistakes.enumeration import REVERSE_CONDITIONAL
+from pgmquiz.bank.mistakes.undirected import SCALE_MATTERS
+from pgmquiz.bank.review.claim import Claim, Drawn, Working, require_witness
+from pgmquiz.bank.rng import Rng
+from pgmquiz.solver.factor import Factor
+from pgmquiz.solver.graphs.directed import Nodes
+from pgmquiz.solver.graphs.separation import is_separated
+from pgmquiz.solver.inference.elimination import partition_function, probability
+from pgmquiz.solver.models import BINARY, BayesNet, RandomField
+
+_MULTIPLIERS = (3, 4, 5, 10)  # not 2, whose square is also its double
+
+
+def _chance(model: Drawn, node: str, given: Nodes = ()) -> Fraction:
+    """Of `node` being 1, when all those given are 1."""
+    return probability(model, {node: "1"}, dict.fromkeys(given, "1"))
+
+
+@dataclass(frozen=True)
+class Readable(Claim[Drawn]):
+    """p(node | given) can be read from the one factor on `node` and the first of those given."""
+
+    node: str
+    given: Nodes
+    block = "readable"
+
+    @classmethod
+    def candidates(cls, rng: Rng, model: Drawn, subtle: bool) -> list["Readable"]:
+        pairs = [factor.scope for factor in model.factors if len(factor.scope) == 2]
+        claims = [cls(one, (other,)) for pair in pairs for one, other in permutations(pair)]
+        if isinstance(model, RandomField):
+            return claims
+        further = [
+            cls(child, (parent, extra))
+            for parent, child in pairs
+            for extra in model.states
+            if extra not in (parent, child)
+        ]
+        return further if subtle else claims + rng.sample(further, len(pairs))
+
+    def topics(self) -> list[tuple[str, Nodes]]:
+        return [(self.node, self.given[:1])] if self.given[1:] else []
+
+    def _factor(self, model: Drawn) -> Factor:
+        return next(f for f in model.factors if {*f.scope} == {self.node, self.given[0]})
+
+    def _entries(self, model: Drawn) -> list[Fraction]:
+        return self._factor(model).fix({self.given[0]: 1}).values
+
+    def _reading(self, model: Drawn) -> Fraction:
+        off, on = self._entries(model)
+        return on if isinstance(model, BayesNet) else on / (off + on)
+
+    def holds(self, model: Drawn) -> bool:
+        if isinstance(model, RandomField):
+            return len(model.graph.neighbours[self.node]) == 1
+        below = model.graph.descendants(self.node)
+        return not any(node in below for node in self.given)
+
+    def working(self, model: Drawn) -> Working:
+        factor, actual = self._factor(model), _chance(model, self.node, self.given)
+        facts = {"factor": factor, "entries": self._entries(model), "actual": actual}
+        if self.holds(model):
+            return Working(facts)
+        require_witness(actual, self._reading(model))
+        if isinstance(model, RandomField):
+            return Working(facts, POTENTIAL_IS_CONDITIONAL)
+        return Working(facts, REVERSE_CONDITIONAL if factor.scope[0] == self.node else None)
+
+    def retest(self, model: Drawn) -> bool:
+        return _chance(model, self.node, self.given) == self._reading(model)
+
+
+@dataclass(frozen=True)
+class Unaffected(Claim[BayesNet]):
+    """No new table for `changed` can alter the marginal of `node`."""
+
+    changed: str
+    node: str
+    block = "unaffected"
+
+    @classmethod
+    def candidates(cls, rng: Rng, model: BayesNet, subtle: bool) -> list["Unaffected"]:
+        related = [
+            (node, below) for node in model.states for below in model.graph.descendants(node)
+        ]
+        return [cls(*order) for pair in related for order in permutations(pair)]
+
+    def _forced(self, net: BayesNet, state: str) -> Fraction:
+        """The marginal when the new table makes `changed` certain to be in this state."""
+        rows = {n: (own, net.tables[n].values[1::2]) for n, own in net.graph.parents.items()}
+        rows[self.changed] = (), [Fraction(state)]
+        return _chance(BayesNet.binary(rows), self.node)
+
+    def holds(self, model: BayesNet) -> bool:
+        return self.node not in model.graph.descendants(self.changed)
+
+    def working(self, model: BayesNet) -> Working:
+        if self.holds(model):
+            is_below = self.changed in model.graph.descendants(self.node)
+            kept = model.graph.ancestral([self.node]).nodes
+            return Working({"kept": kept}, TABLES_FLOW_BACK if is_below else None)
+        before, after = _chance(model, self.node), self._forced(model, "1")
+        require_witness(before, after)
+        return Working({"before": before, "after": after})
+
+    def retest(self, model: BayesNet) -> bool:
+        return all(self._forced(model, state) == _chance(model, self.node) for state in BINARY)
+
+
+@dataclass(frozen=True)
+class ScalesZ(Claim[RandomField]):
+    """Multiplying each of these potentials by `multiplier` multiplies Z by `growth`."""
+
+    positions: tuple[int, ...]
+    multiplier: int
+    growth: int
+    block = "scales_z"
+
+    @classmethod
+    def candidates(cls, rng: Rng, model: RandomField, subtle: bool) -> list["ScalesZ"]:
+        count = rng.pick([2, 3] if subtle else [1, 2])
+        positions = tuple(sorted(rng.sample(range(len(model.potentials)), count)))
+        by = rng.pick(_MULTIPLIERS)
+        return [cls(positions, by, own) for own in sorted({1, by, by * count, by**count})]
+
+    def _z(self, field: RandomField) -> tuple[Fraction, Fraction]:
+        rescaled = field.rescaled(dict.fromkeys(self.positions, self.multiplier))
+        return partition_function(field), partition_function(rescaled)
+
+    def holds(self, model: RandomField) -> bool:
+        return bool(self.growth == self.multiplier ** len(self.positions))
+
+    def working(self, model: RandomField) -> Working:
+        before, after = self._z(model)
+        facts = {"before": before, "after": after, "ratio": after / before}
+        return Working(facts, SCALE_MATTERS if self.growth == 1 else None)
+
+    def retest(self, model: RandomField) -> bool:
+        before, after = self._z(model)
+        return after == self.growth * before
+
+
+@dataclass(frozen=True)
+class SurvivesScaling(Claim[RandomField]):
+    """Scaling a potential, or only its entries where `only` is 1, leaves p(node | given) alone."""
+
+    position: int
+    multiplier: int
+    node: str
+    only: str = ""
+    given: Nodes = ()
+    block = "survives_scaling"
+
+    @classmethod
+    def candidates(cls, rng: Rng, model: RandomField, subtle: bool) -> list["SurvivesScaling"]:
+        position, by = rng.between(0, len(model.potentials) - 1), rng.pick(_MULTIPLIERS)
+        only = rng.pick(model.potentials[position].scope)
+        others = [node for node in model.states if node != only]
+        if subtle:
+            return [
+                cls(position, by, node, only, (seen,)) for node, seen in permutations(others, 2)
+            ]
+        return [cls(position, by, node, part) for node in others for part in ("", only)]
+
+    def _chances(self, field: RandomField) -> tuple[Fraction, Fraction]:
+        tables = [(factor.scope, factor.values) for factor in field.potentials]
+        scaled = field.potentials[self.position]
+        values = [
+            value * self.multiplier if setting.get(self.only, "1") == "1" else value
+            for setting, value in field.entries(scaled)
+        ]
+        tables[self.position] = scaled.scope, values
+        changed = RandomField(field.states, tables)
+        return _chance(field, self.node, self.given), _chance(changed, self.node, self.given)
+
+    def holds(self, model: RandomField) -> bool:
+        return not self.only or is_separated(model.graph, [self.node], [self.only], self.given)
+
+    def working(self, model: RandomField) -> Working:
+        before, after = self._chances(model)
+        if not self.holds(model):
+            require_witness(before, after)
+        return Working({"before": before, "after": after}, None if self.only else SCALE_MATTERS)
+
+    def retest(self, model: RandomField) -> bool:
+        return len(set(self._chances(model))) == 1
