@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from pgmquiz.bank.family import Family
-    from pgmquiz.grader.exercise import Level
+    from pgmquiz.grader.exercise import Level, Mode
 
 LEVELS: "tuple[Level, ...]" = ("easy", "medium", "hard")
+MODES: "tuple[Mode, ...]" = ("worked", "explain", "find-error", "bare")
 
 
 class Entry(NamedTuple):
@@ -42,10 +43,10 @@ def families() -> tuple[Entry, ...]:
 
 
 def select(names: Iterable[str]) -> list[Entry]:
-    """The families with these ids or topics, each once. Raises KeyError for any other name."""
+    """The families with these ids or topics, or "all", each once. Raises KeyError otherwise."""
     chosen = []
     for name in names:
-        matches = [entry for entry in _ENTRIES if name in (entry.id, entry.topic)]
+        matches = [entry for entry in _ENTRIES if name in (entry.id, entry.topic, "all")]
         if not matches:
             raise KeyError(name)
         chosen += matches

@@ -9,9 +9,11 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
+from pgmquiz.bank.catalogue import MODES
 from pgmquiz.bank.parts import Ask
 from pgmquiz.bank.rng import Rng
-from pgmquiz.grader.exercise import Level
+from pgmquiz.bank.working import Working
+from pgmquiz.grader.exercise import Level, Mode
 from pgmquiz.grader.figures import Figure
 
 SceneT = TypeVar("SceneT")
@@ -55,7 +57,7 @@ class Family(Generic[SceneT]):
     """Raise `revision` whenever a seed would give a different problem than before.
 
     A family that asks only about a small structure `counts_relabellings`: its problems' identities
-    include the names and the story.
+    include the names and the story. `walk` records the steps that lead to some of the parts.
     """
 
     draw: Callable[[Rng, Level], SceneT]
@@ -63,3 +65,8 @@ class Family(Generic[SceneT]):
     recompute: Callable[[SceneT], Mapping[str, object]]
     revision: int = 1
     counts_relabellings: bool = False
+    walk: Callable[[SceneT, Problem, Working], Mapping[str, Any]] | None = None
+
+    @property
+    def modes(self) -> tuple[Mode, ...]:
+        return MODES if self.walk else ("worked", "bare")

@@ -65,6 +65,23 @@ def _stored(operand: "Operand | str") -> Formula | str:
     return operand if isinstance(operand, str) else real_text(operand)
 
 
+def sum_of(operands: Sequence[Operand]) -> Term:
+    """Like the next three, it keeps plain numbers as a calculation that can be shown."""
+    return _Applied("sum", *operands)
+
+
+def product_of(operands: Sequence[Operand]) -> Term:
+    return _Applied("product", *operands)
+
+
+def difference_of(left: Operand, right: Operand) -> Term:
+    return _Applied("difference", left, right)
+
+
+def ratio_of(top: Operand, bottom: Operand) -> Term:
+    return _Applied("quotient", top, bottom)
+
+
 def exp(operand: Operand) -> Term:
     return _Applied("exp", operand)
 

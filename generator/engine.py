@@ -1,21 +1,21 @@
-"""From a request to a manifest: seed, draw, reject, confirm, and freeze."""
+"""From a request to a manifest: choose the families, fill each slot, confirm, and freeze."""
 
-import json
 import secrets
 import warnings
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
-from hashlib import blake2b
 from typing import Any
 
+from msgspec.structs import replace
+
 from pgmquiz import __version__
-from pgmquiz.bank.catalogue import LEVELS, Entry, families, select
-from pgmquiz.bank.family import Family, Problem, Rejected
-from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.catalogue import LEVELS, MODES, Entry, families, select
+from pgmquiz.bank.family import Rejected
+from pgmquiz.generator.drawing import EXAMPLE_MODES, EXAMPLE_SHARE, Draw, attempt, stream
 from pgmquiz.generator.errors import GeneratorError, KeyMismatch
 from pgmquiz.generator.wording import word
 from pgmquiz.grader.errors import unknown
-from pgmquiz.grader.exercise import Exercise, Level
+from pgmquiz.grader.exercise import Exercise, Level, Mode
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
 
 MAX_VARIANTS = 10_000
@@ -30,42 +30,42 @@ def generate(
     seed: int | str | None = None,
     level: Level = "medium",
     title: str | None = None,
+    mode: Mode = "bare",
+    mixed: bool = False,
 ) -> Manifest:
     """Draw `n` different variants of each named family, or of each family in a named topic.
 
     Without a seed the draw is fresh; the manifest records the seed that repeats it.
+    `mixed` shuffles the problems, and keeps their families' names off the page.
     """
-    entries = _entries([names] if isinstance(names, str) else list(names))
     if level not in LEVELS:
         raise GeneratorError(unknown("level", str(level), LEVELS))
+    if mode not in MODES:
+        raise GeneratorError(unknown("mode", str(mode), MODES))
     if not isinstance(n, int) or not 1 <= n <= MAX_VARIANTS:
         raise GeneratorError(f"the number of variants must be from 1 to {MAX_VARIANTS:,}, not {n}")
+    entries = _in_mode([names] if isinstance(names, str) else list(names), mode)
     secret = secrets.token_hex(8) if seed is None else str(seed)
+    exercises = [e for entry in entries for e in _variants(entry, level, mode, n, secret)]
     return Manifest(
         format_version=FORMAT_VERSION,
         generator=f"pgmquiz {__version__}",
         title=title or DEFAULT_TITLE,
         seed=secret,
-        exercises=tuple(e for entry in entries for e in _variants(entry, level, n, secret)),
+        exercises=tuple(_mixed(exercises, secret) if mixed else exercises),
     )
 
 
 def issue(name: str, scene: Any, level: Level = "medium") -> Exercise:
     """Pose a scene that was written by hand. Each aim that it misses is a warning."""
-    [entry] = _entries([name])
+    [entry] = entries_named([name])
     problem = entry.load().pose(scene)
     for aim in problem.missed_aims():
         warnings.warn(f"{entry.id}: {aim}", stacklevel=2)
-    return _freeze(entry, level, scene, problem)
+    return freeze(entry, level, "bare", Draw(scene, problem))
 
 
-def stream(secret: str, slot: str, attempt: int, assignment: str = "", student: str = "") -> Rng:
-    """A random stream that depends on these values alone, and on no other draw."""
-    message = json.dumps([secret, assignment, student, slot, attempt]).encode()
-    return Rng(int.from_bytes(blake2b(message, digest_size=16).digest()))
-
-
-def _entries(names: list[str]) -> list[Entry]:
+def entries_named(names: Sequence[str]) -> list[Entry]:
     if not names:
         raise GeneratorError("name at least one family or topic")
     try:
@@ -75,46 +75,55 @@ def _entries(names: list[str]) -> list[Entry]:
         raise GeneratorError(unknown("family or topic", str(missing.args[0]), known)) from None
 
 
-def _variants(entry: Entry, level: Level, count: int, secret: str) -> list[Exercise]:
-    family = entry.load()
-    issued: set[Hashable] = set()
-    accepted = []
+def _in_mode(names: Sequence[str], mode: Mode) -> list[Entry]:
+    """A topic gives those of its families that have the mode, and must have one."""
+    entries = entries_named(names)
+    for name in names:
+        if not any(mode in entry.load().modes for entry in select([name])):
+            able = ", ".join(entry.id for entry in families() if mode in entry.load().modes)
+            raise GeneratorError(f"{name} has no mode {mode}; these families do: {able}")
+    return [entry for entry in entries if mode in entry.load().modes]
+
+
+def _variants(entry: Entry, level: Level, mode: Mode, count: int, secret: str) -> list[Exercise]:
+    issued: dict[Hashable, Draw] = {}
+    attempts = MAX_ATTEMPTS * (EXAMPLE_SHARE if mode in EXAMPLE_MODES else 1)
     for index in range(count):
-        streams = (stream(secret, f"{entry.id}/{level}/{index}", a) for a in range(MAX_ATTEMPTS))
-        drawn = _first_new(family, level, streams, issued)
-        if drawn is None:
+        slot = f"{entry.id}/{level}/{mode}/{index}"
+        for number in range(attempts):
+            try:
+                draw = attempt(entry.load(), level, mode, stream(secret, slot, number))
+            except Rejected:
+                continue
+            if issued.setdefault(draw.problem.identity, draw) is draw:
+                break
+        else:
             raise GeneratorError(
                 f"{entry.id} at level {level} ran out of different problems after {index:,}; "
                 f"ask for at most that many, or use another level"
             )
-        accepted.append(drawn)
-    return [_freeze(entry, level, *drawn) for drawn in accepted]
+    return [freeze(entry, level, mode, draw) for draw in issued.values()]
 
 
-def _first_new(
-    family: Family[Any], level: Level, streams: Iterable[Rng], issued: set[Hashable]
-) -> tuple[Any, Problem] | None:
-    for rng in streams:
-        try:
-            scene = family.draw(rng, level)
-            problem = family.pose(scene)
-        except Rejected:
-            continue
-        if problem.identity not in issued and not problem.missed_aims():
-            issued.add(problem.identity)
-            return scene, problem
-    return None
+def _mixed(exercises: list[Exercise], secret: str) -> list[Exercise]:
+    return [
+        replace(exercise, id="mixed" + exercise.id.removeprefix(exercise.family), title="")
+        for exercise in stream(secret, "mixed", 0).shuffled(exercises)
+    ]
 
 
-def _freeze(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercise:
-    second = entry.load().recompute(scene)
-    for part in problem.parts:
-        if not part.agrees(second[part.id]):
-            raise KeyMismatch(
-                f"{entry.id}, part '{part.id}': one algorithm gives {part.value} and the other "
-                f"{second[part.id]}"
-            )
-    exercise = word(entry, level, scene, problem)
+def freeze(entry: Entry, level: Level, mode: Mode, draw: Draw) -> Exercise:
+    """Confirm every key by a second algorithm, and word the problem."""
+    second = entry.load().recompute(draw.scene)
+    walked = draw.task.results if draw.task else {}
+    for part in draw.problem.parts:
+        for found in (second[part.id], *([walked[part.id]] if part.id in walked else [])):
+            if not part.agrees(found):
+                raise KeyMismatch(
+                    f"{entry.id}, part '{part.id}': one algorithm gives {part.value} and the "
+                    f"other {found}"
+                )
+    exercise = word(entry, level, mode, draw)
     keys = {part.id: part.key for part in exercise.parts}
     for stored in exercise.parts:
         if stored.follows and not _is_same(stored.follows.evaluate(keys), stored.key):

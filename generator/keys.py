@@ -35,6 +35,10 @@ class Key(NamedTuple):
         return f"{font}{{{self.text}}}{self.rest}"
 
     @property
+    def bold_in_prose(self) -> str:
+        return f"{'about ' * self.is_rounded}${self.bold}$" if self.is_maths else self.bold
+
+    @property
     def with_sign(self) -> str:
         return rf"\approx {self.bold}" if self.is_rounded else f"= {self.bold}"
 

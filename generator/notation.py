@@ -14,6 +14,7 @@ from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.factorization import Factorization
 from pgmquiz.solver.graphs.separation import Path
+from pgmquiz.solver.inference.elimination import Elimination, Term
 from pgmquiz.solver.models import BayesNet, Event, Model
 
 # An exact value with a longer numerator or denominator than this is shown rounded.
@@ -104,6 +105,18 @@ def factor_name(model: Model, factor: Factor, given: Event | None = None) -> str
         return f"{potential_name(model, factor)}({event(arguments)})"
     child = dict([arguments.popitem()])
     return p(child, arguments)
+
+
+def term_name(trace: Elimination, term: Term) -> str:
+    """A factor in an elimination: one of the model's, or the result of a step."""
+    if term.source:
+        return factor_name(trace.model, term.source, trace.given)
+    scope = term.factor.scope
+    return rf"\tau_{{{term.step}}}" + (f"({symbols(scope)})" if scope else "")
+
+
+def term_names(trace: Elimination, terms: Iterable[Term]) -> str:
+    return r"\,".join(term_name(trace, term) for term in terms) or "1"
 
 
 def fraction(value: Rational) -> str:

@@ -31,7 +31,7 @@ def prose_environment() -> Environment:
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
-        *(explain, show, row, header, marriages),
+        *(explain, show, row, header, marriages, notation.term_name, notation.term_names),
     )
     jinja.filters.update({helper.__name__: helper for helper in filters})
     jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
@@ -54,6 +54,12 @@ def render(name: str, /, **facts: Any) -> str:
     # The same as template.render, which spends longer merging its globals than most texts take.
     context = template.new_context({**template.environment.globals, **facts}, shared=True)
     return "".join(template.root_render_func(context)).strip()
+
+
+def render_block(name: str, block: str, /, **facts: Any) -> str:
+    template = _template(name)
+    context = template.new_context({**template.environment.globals, **facts}, shared=True)
+    return tidy("".join(template.blocks[block](context)))
 
 
 @cache

@@ -1,6 +1,6 @@
 """Wording an accepted problem with its family's template, as a stored exercise."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from hashlib import blake2b
 from typing import Any
 
@@ -9,22 +9,27 @@ from jinja2.runtime import Context
 
 from pgmquiz.bank.catalogue import Entry
 from pgmquiz.bank.family import Problem
+from pgmquiz.bank.modes import Task
 from pgmquiz.bank.parts import Ask, Choice, Count, YesNo
 from pgmquiz.bank.parts.choices import WithOptions
 from pgmquiz.bank.parts.numbers import Numeric
+from pgmquiz.generator.drawing import Draw
 from pgmquiz.generator.escaping import markdown_text
 from pgmquiz.generator.keys import printed_key
 from pgmquiz.generator.prose import prose_environment, show, tidy
-from pgmquiz.grader.exercise import Exercise, Level, part_letter
+from pgmquiz.generator.working import reason, rebuttal, worded_step, worded_steps
+from pgmquiz.grader.exercise import Exercise, Level, Mode, part_letter
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.part import Mistake
 from pgmquiz.grader.tolerance import FIGURES
 
 
-def word(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercise:
-    page = _Page(entry, scene, problem)
+def word(entry: Entry, level: Level, mode: Mode, draw: Draw) -> Exercise:
+    own = _Page(entry.path, vars(draw.scene), draw.problem)
+    page = _task_page(own, mode, draw.task) if draw.task else own
     statement = page.block("statement")
-    parts = tuple(page.part(ask) for ask in problem.parts)
+    is_worked = mode == "worked"
+    parts = tuple(page.part(ask, 0 if is_worked else ask.points) for ask in page.problem.parts)
     # The id comes from what the student sees, so an answer can be tied to its very variant.
     seen = msgspec.json.encode([statement, [(p.prompt, getattr(p, "options", 0)) for p in parts]])
     return Exercise(
@@ -32,21 +37,35 @@ def word(entry: Entry, level: Level, scene: Any, problem: Problem) -> Exercise:
         family=entry.id,
         revision=entry.load().revision,
         level=level,
-        title=page.block("title", otherwise=entry.title),
+        mode=mode,
+        title=own.block("title", otherwise=entry.title),
         statement=statement,
-        notice=page.notice(),
+        notice="" if is_worked else page.notice(),
         parts=parts,
         hints=(*map(page.block, ("hint_nudge", "hint_rule", "hint_numbers")), page.results()),
         solution=page.solution(),
-        figures=page.shown_figures,
+        figures=own.shown_figures,
     )
+
+
+def _task_page(own: "_Page", mode: Mode, task: Task) -> "_Page":
+    """The family's statement, with a task on its working in place of its parts."""
+    facts = {
+        "statement": own.block("statement"),
+        "goals": {ask.id: own.goal(ask) for ask in own.problem.parts if ask.id in task.results},
+        "rule": own.block("hint_rule"),
+        "steps": task.steps,
+        "right_steps": task.right_steps,
+        **{helper.__name__: helper for helper in (worded_step, worded_steps, reason, rebuttal)},
+    }
+    return _Page(f"modes/{mode.replace('-', '_')}", facts, Problem(task.parts, identity=()))
 
 
 class _Page:
     """One problem and its template, whose blocks are rendered one at a time."""
 
-    def __init__(self, entry: Entry, scene: Any, problem: Problem) -> None:
-        self.template = prose_environment().get_template(f"{entry.path}.md.j2")
+    def __init__(self, path: str, givens: Mapping[str, Any], problem: Problem) -> None:
+        self.template = prose_environment().get_template(f"{path}.md.j2")
         self.problem = problem
         self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
         self.keys = {own for ask in problem.parts for own in _contents(ask, ask.value)}
@@ -54,7 +73,7 @@ class _Page:
         self.shown_figures: dict[str, Any] = {}
         self.facts = {
             **self.template.environment.globals,
-            **vars(scene),
+            **givens,
             **problem.facts,
             "parts": {ask.id: ask for ask in problem.parts},
             "letter": self.letters,
@@ -67,6 +86,7 @@ class _Page:
                 part=ask,
                 answer=self.printed[ask.id].bold,
                 equals_answer=self.printed[ask.id].with_sign,
+                stated_answer=self.printed[ask.id].bold_in_prose,
             )
             for ask in problem.parts
         }
@@ -85,7 +105,12 @@ class _Page:
         self.shown_figures[name] = figure
         return f"![{markdown_text(show('figure', figure=figure))}](figure:{name})"
 
-    def part(self, ask: Ask[Any]) -> AnyPart:
+    def goal(self, ask: Ask[Any]) -> str:
+        """A part's question where it stands alone. Its prompt may lean on the parts before it."""
+        name, context = ask.block or ask.id, self.part_contexts[ask.id]
+        return self.block(f"goal_{name}", context, otherwise=self.block(f"ask_{name}", context))
+
+    def part(self, ask: Ask[Any], points: int) -> AnyPart:
         name, context = ask.block or ask.id, self.part_contexts[ask.id]
         fields: dict[str, Any] = {}
         if isinstance(ask, WithOptions):
@@ -94,7 +119,7 @@ class _Page:
         return ask.stored(
             id=ask.id,
             prompt=self.block(f"ask_{name}", context),
-            points=ask.points,
+            points=points,
             answer=ask.typed(ask.value),
             also=tuple(map(ask.typed, ask.also)),
             mistakes=tuple(

@@ -13,6 +13,7 @@ from .results import ExerciseResult
 from .stored import Id, Stored
 
 Level = Literal["easy", "medium", "hard"]
+Mode = Literal["worked", "explain", "find-error", "bare"]
 
 _FIGURE_REFERENCE = re.compile(r"\]\(figure:([^)]*)\)")
 
@@ -43,6 +44,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
     family: Id
     revision: int = 1
     level: Level
+    mode: Mode = "bare"
     student: str | None = None
     title: str = ""
     statement: str

@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from pgmquiz.bank.catalogue import families as families
     from pgmquiz.classroom.grading import grade as grade
+    from pgmquiz.generator.audit import audit as audit
     from pgmquiz.generator.engine import generate as generate
     from pgmquiz.generator.export import export as export
     from pgmquiz.generator.export import render as render
@@ -25,6 +26,7 @@ else:
         "BayesNet": "solver.models",
         "Manifest": "grader.manifest",
         "RandomField": "solver.models",
+        "audit": "generator.audit",
         "check": "grader.check",
         "export": "generator.export",
         "families": "bank.catalogue",

@@ -20,6 +20,8 @@ from pgmquiz.bank.mistakes.independence import IGNORE_DESCENDANTS, OBSERVED_COLL
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.weights import enumerate_rows
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.inference.elimination import probability
 from pgmquiz.solver.inference.enumeration import WeightTable, enumerate_posterior, weight_table
@@ -213,4 +215,9 @@ def recompute(scene: Scene) -> dict[str, object]:
     return {name: probability(scene.net, *question) for name, question in _questions(scene).items()}
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    trace = enumerate_posterior(scene.net, *_questions(scene)["after"])
+    return {"after": enumerate_rows(working, trace)}
+
+
+FAMILY = Family(draw, pose, recompute, revision=2, walk=walk)

@@ -1,8 +1,11 @@
 """Counting parameters: small local tables stand in for one large joint table."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
 from math import prod
+from typing import Any, Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
@@ -10,24 +13,29 @@ from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag,
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.directed import (
     COUNT_ALL_CELLS,
-    COUNT_PARENTS,
     MULTIPLY_FREE_COUNTS,
-    ONE_PER_ROW,
-    TABLE_PER_EDGE,
 )
-from pgmquiz.bank.parts import Count
+from pgmquiz.bank.parts import Ask, Count, Expression
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.counts import count_tables, miscounts
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
-from pgmquiz.solver.graphs.parameters import TableSize, count_parameters
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, numbered
+from pgmquiz.solver.graphs.parameters import ParameterCount, TableSize, count_parameters
 from pgmquiz.solver.models import Variables
 
-_MISCOUNTS: Mapping[NamedMistake, Callable[[TableSize], int]] = {
-    COUNT_ALL_CELLS: lambda table: table.cells,
-    COUNT_PARENTS: lambda table: max(len(table.parents), 1) * table.free_per_row,
-    TABLE_PER_EDGE: lambda table: max(sum(table.parent_states), 1) * table.free_per_row,
-    ONE_PER_ROW: lambda table: table.rows,
-}
+
+class Extension(NamedTuple):
+    """n more nodes below `anchor`: each the child of the one before, or all children of it."""
+
+    shape: Literal["chain", "star"]
+    anchor: str
+    states: int
+
+    def arrows(self, n: int) -> list[Edge]:
+        new = numbered(n, "y")
+        parents = (self.anchor, *new) if self.shape == "chain" else repeat(self.anchor)
+        return list(zip(parents, new, strict=False))
 
 
 @dataclass(frozen=True)
@@ -36,6 +44,7 @@ class Scene:
     asked: Nodes  # whose tables are parts of their own
     states: Mapping[str, int] = field(default_factory=dict)  # binary unless listed
     new_arrow: Edge | None = None
+    extension: Extension | None = None
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -57,19 +66,25 @@ def draw(rng: Rng, level: Level) -> Scene:
         return Scene(dag, (widest, second), states)
     absent = [(tail, second) for tail in dag.nodes if _can_add(dag, tail, second)]
     require(absent, "an arrow must be left to add")
-    return Scene(dag, (widest, second), states | {widest: rng.between(3, 4)}, rng.pick(absent))
+    states[widest] = rng.between(3, 4)
+    size = rng.pick([own for own in (2, 3, 4) if own != states[widest]])
+    extension = Extension(rng.pick(("chain", "star")), widest, size)
+    return Scene(dag, (widest, second), states, rng.pick(absent), extension)
 
 
 def _can_add(dag: Dag, tail: str, head: str) -> bool:
     return tail not in (head, *dag.parents[head], *dag.descendants(head))
 
 
-def _with_arrow(dag: Dag, arrow: Edge) -> Dag:
-    return Dag.from_edges([*dag.edges, arrow], dag.nodes)
+def _with_arrows(dag: Dag, arrows: Iterable[Edge]) -> Dag:
+    return Dag.from_edges([*dag.edges, *arrows], dag.nodes)
 
 
-def _miscounts(tables: Iterable[TableSize]) -> dict[NamedMistake, int]:
-    return {mistake: sum(map(miscount, tables)) for mistake, miscount in _MISCOUNTS.items()}
+def _miscounts(tables: Iterable[TableSize]) -> Counter[NamedMistake]:
+    totals: Counter[NamedMistake] = Counter()
+    for table in tables:
+        totals.update({m: int(term.formula().evaluate({})) for m, term in miscounts(table).items()})
+    return totals
 
 
 def pose(scene: Scene) -> Problem:
@@ -93,21 +108,11 @@ def pose(scene: Scene) -> Problem:
         mistakes={COUNT_ALL_CELLS: count.worlds},
         slips={MULTIPLY_FREE_COUNTS: reduced} if reduced > 1 else {},
     )
-    parts = [*tables, total, full]
+    parts: list[Ask[Any]] = [*tables, total, full]
     if scene.new_arrow:
-        head = scene.new_arrow[1]
-        grown = count_parameters(_with_arrow(scene.dag, scene.new_arrow), scene.states)
-        old, new = count.table(head), grown.table(head)
-        parts.append(
-            Count(
-                "grown",
-                grown.value,
-                points=2,
-                slips=_miscounts(grown.tables),
-                follows=total + (new.free - old.free),
-                facts={"old": old, "new": new},
-            )
-        )
+        parts.append(_grown(scene, scene.new_arrow, count, total))
+    if scene.extension:
+        parts.append(_extended(scene, scene.extension, count))
     named = positions(scene.dag, (*scene.asked, *(scene.new_arrow or ())))
     return Problem(
         parts,
@@ -118,9 +123,43 @@ def pose(scene: Scene) -> Problem:
     )
 
 
+def _grown(scene: Scene, arrow: Edge, count: ParameterCount, total: Count) -> Count:
+    grown = count_parameters(_with_arrows(scene.dag, [arrow]), scene.states)
+    old, new = count.table(arrow[1]), grown.table(arrow[1])
+    return Count(
+        "grown",
+        grown.value,
+        points=2,
+        slips=_miscounts(grown.tables),
+        follows=total + (new.free - old.free),
+        facts={"old": old, "new": new},
+    )
+
+
+def _extended(scene: Scene, extension: Extension, count: ParameterCount) -> Expression:
+    """Only the first new table can differ from the rest, so two of them settle the formula."""
+    sizes = {**scene.states, "y1": extension.states, "y2": extension.states}
+    longer = count_parameters(_with_arrows(scene.dag, extension.arrows(2)), sizes)
+    first, later = longer.table("y1"), longer.table("y2")
+    return Expression(
+        "extended",
+        _line(count.value + first.free, later.free),
+        symbols={"n": "count"},
+        points=2,
+        slips={COUNT_ALL_CELLS: _line(count.value + first.cells, later.cells)},
+        facts={"first": first, "later": later},
+    )
+
+
+def _line(at_one: int, slope: int) -> str:
+    return f"{slope}n + {at_one - slope}".replace("+ -", "- ")
+
+
 def recompute(scene: Scene) -> dict[str, object]:
     """List the entries that have to be given, and count them one by one."""
-    model = Variables({n: [str(s) for s in range(scene.states.get(n, 2))] for n in scene.dag.nodes})
+    sizes = dict.fromkeys(scene.dag.nodes, 2) | dict(scene.states)
+    sizes |= dict.fromkeys(numbered(4, "y"), scene.extension.states) if scene.extension else {}
+    model = Variables({node: list(map(str, range(size))) for node, size in sizes.items()})
 
     def listed(dag: Dag, nodes: Nodes) -> int:
         entries = ((node, s) for node in nodes for s in model.settings((*dag.parents[node], node)))
@@ -132,8 +171,16 @@ def recompute(scene: Scene) -> dict[str, object]:
     keys["total"] = listed(scene.dag, nodes)
     keys["full"] = count_parameters(complete, scene.states).value  # the chain rule loses nothing
     if scene.new_arrow:
-        keys["grown"] = listed(_with_arrow(scene.dag, scene.new_arrow), nodes)
+        keys["grown"] = listed(_with_arrows(scene.dag, [scene.new_arrow]), nodes)
+    if scene.extension:
+        three, four = (_with_arrows(scene.dag, scene.extension.arrows(n)) for n in (3, 4))
+        at_three, at_four = listed(three, three.nodes), listed(four, four.nodes)
+        keys["extended"] = f"{at_three} + ({at_four} - {at_three})(n - 3)"
     return keys
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    return {"total": count_tables(working, problem.facts["count"])}
+
+
+FAMILY = Family(draw, pose, recompute, revision=2, walk=walk)

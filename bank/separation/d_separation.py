@@ -21,6 +21,8 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
 from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
@@ -198,4 +200,8 @@ def recompute(scene: Scene) -> dict[str, object]:
     return {f"claim-{number}": is_separated(scene.dag, *claim) for number, claim in claims}
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    return {part.id: judge_paths(working, part.facts["paths"]) for part in problem.parts[:2]}
+
+
+FAMILY = Family(draw, pose, recompute, revision=2, walk=walk)

@@ -23,13 +23,20 @@ def _is_directed(path: Path) -> bool:
     return all(junction.shape == "chain" for junction in path.junctions)
 
 
+def _by_junctions(blocks: Callable[[Junction], bool]) -> Callable[[tuple[Path, ...]], bool]:
+    return lambda paths: _all_blocked(paths, blocks)
+
+
+# Whether a junction blocks its path, under each wrong rule.
+MISREAD_JUNCTIONS: Mapping[NamedMistake, Callable[[Junction], bool]] = {
+    IGNORE_DESCENDANTS: lambda j: j.observed != (j.shape == "collider"),
+    OBSERVED_COLLIDER_BLOCKS: lambda j: j.observed or j.blocks,
+    UNOBSERVED_COLLIDER_OPEN: lambda j: j.observed and j.blocks,
+}
+
 # The subtlest first: a verdict is put down to the first misreading that reverses it.
 _VERDICTS: Mapping[NamedMistake, Callable[[tuple[Path, ...]], bool]] = {
-    IGNORE_DESCENDANTS: lambda paths: _all_blocked(
-        paths, lambda j: j.observed != (j.shape == "collider")
-    ),
-    OBSERVED_COLLIDER_BLOCKS: lambda paths: _all_blocked(paths, lambda j: j.observed or j.blocks),
-    UNOBSERVED_COLLIDER_OPEN: lambda paths: _all_blocked(paths, lambda j: j.observed and j.blocks),
+    **{mistake: _by_junctions(blocks) for mistake, blocks in MISREAD_JUNCTIONS.items()},
     FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
     FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(filter(_is_directed, paths), lambda j: j.blocks),
     NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),

@@ -17,6 +17,8 @@ from pgmquiz.bank.mistakes.undirected import (
 )
 from pgmquiz.bank.parts import Ask, Choice, Count, Exact, Probability
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.sums import sum_out, weigh_world
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.directed import numbered
@@ -158,4 +160,9 @@ def recompute(scene: Scene) -> dict[str, object]:
     }
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    [z] = sum_out(working, problem.facts["elimination"])
+    return {"z": z, "world": weigh_world(working, problem.facts["one"], z)}
+
+
+FAMILY = Family(draw, pose, recompute, revision=2, walk=walk)

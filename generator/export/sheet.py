@@ -10,13 +10,23 @@ from pgmquiz.grader.manifest import Manifest
 
 @dataclass(frozen=True)
 class Item:
-    """One problem on a sheet. Hints, solution and their figures are here only if asked for."""
+    """One problem on a sheet. Hints and solution are here only if asked for, or in an example."""
 
     number: int
     view: StudentView
     hints: tuple[str, ...]
     solution: str
     figures: Mapping[str, Figure]
+    is_example: bool = False
+
+    @property
+    def noun(self) -> str:
+        return "example" if self.is_example else "problem"
+
+    @property
+    def heading(self) -> str:
+        label = f"{self.noun.capitalize()} {self.number}"
+        return f"{label}. {self.view.title}" if self.view.title else label
 
     @property
     def points(self) -> int | float:
@@ -38,9 +48,10 @@ class Request:
         for number, exercise in enumerate(self.manifest.exercises, start=1):
             view = exercise.student_view()
             hints = exercise.hints if self.hints else ()
-            solution = exercise.solution if self.solutions else ""
+            is_example = exercise.mode == "worked"
+            solution = exercise.solution if self.solutions or is_example else ""
             figures = view.figures | exercise.figures_in([*hints, solution])
-            yield Item(number, view, hints, solution, figures)
+            yield Item(number, view, hints, solution, figures, is_example)
 
 
 @dataclass(frozen=True)

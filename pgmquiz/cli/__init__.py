@@ -3,13 +3,14 @@
 import click
 
 from pgmquiz import __version__
+from pgmquiz.cli.auditing import audit
 from pgmquiz.cli.documents import export, generate, list_families
 from pgmquiz.cli.marking import check, grade
 from pgmquiz.cli.solving import solve
 from pgmquiz.cli.terminal import Commands
 
 
-@click.group(cls=Commands, commands=[list_families, generate, export, solve, check, grade])
+@click.group(cls=Commands, commands=[list_families, generate, export, solve, check, grade, audit])
 @click.version_option(__version__, prog_name="pgmquiz")
 def main() -> None:
     """Generate and mark exercises on probabilistic graphical models.

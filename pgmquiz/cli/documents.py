@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import pgmquiz
-from pgmquiz.bank.catalogue import LEVELS, families
+from pgmquiz.bank.catalogue import LEVELS, MODES, families
 from pgmquiz.cli.terminal import columns
 
 if TYPE_CHECKING:
-    from pgmquiz.grader.exercise import Level
+    from pgmquiz.grader.exercise import Level, Mode
 
 
 @click.command("list")
@@ -76,6 +76,14 @@ def _deliver(
 @click.option(
     "--level", type=click.Choice(LEVELS, case_sensitive=False), default="medium", show_default=True
 )
+@click.option(
+    "--mode",
+    type=click.Choice(MODES, case_sensitive=False),
+    default="bare",
+    help="How much support: a worked example, steps to explain, an error to find, or none.  "
+    "[default: bare]",
+)
+@click.option("--mixed", is_flag=True, help="Shuffle the problems and hide their families' names.")
 @click.option("--title", help="The heading of the document.")
 @_document_options
 def generate(
@@ -83,17 +91,22 @@ def generate(
     count: int,
     seed: str | None,
     level: "Level",
+    mode: "Mode",
+    mixed: bool,
     title: str | None,
     **document: Any,
 ) -> None:
-    """Draw random variants of problem families.
+    """Draw random variants of problem families. The name "all" stands for every family.
 
     \b
     Example:
       pgmquiz generate naive-bayes d-separation -n 2 --seed 7 --solutions -o key.tex
     """
     manifest = _deliver(
-        lambda: pgmquiz.generate(names, count, seed=seed, level=level, title=title), **document
+        lambda: pgmquiz.generate(
+            names, count, seed=seed, level=level, title=title, mode=mode, mixed=mixed
+        ),
+        **document,
     )
     if seed is None:
         click.echo(f"Drawn with --seed {manifest.seed}", err=True)

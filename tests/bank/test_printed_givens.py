@@ -52,6 +52,9 @@ def count_parameters(exercise):
         sizes = dict(zip(names[1:], map(int, values[1:]), strict=True))
     for part in exercise.parts:
         named = bare("".join(re.findall(r"\$.*?\$", part.prompt)))
+        if "a formula in" in part.prompt:
+            yield extended(graph(exercise.statement), sizes, part)
+            continue
         if r"\to" in named:
             dag.add_edge(*named.split(r"\to"))
             assert nx.is_directed_acyclic_graph(dag)
@@ -60,6 +63,18 @@ def count_parameters(exercise):
             yield prod(sizes.values()) - 1
         else:
             yield free.get(named, sum(free.values()))
+
+
+def extended(dag, sizes, part):
+    """The key, if it is right for the first few values of n."""
+    size, anchor = re.search(r"with \$(\d)\$ values.*?\$([\w_]+)", part.prompt).groups()
+    slope, constant = map(int, part.answer.split("n + "))
+    for n in range(1, 6):
+        dag.add_edge(n - 1 if "chain" in part.prompt and n > 1 else bare(anchor), n)
+        sizes = sizes | {n: int(size)}
+        free = sum((sizes[v] - 1) * prod(sizes[p] for p in dag.predecessors(v)) for v in dag)
+        assert free == slope * n + constant
+    return part.answer
 
 
 def d_separation(exercise):

@@ -11,6 +11,7 @@ from pgmquiz.bank.conditioning import explaining_away
 from pgmquiz.bank.directed import count_parameters
 from pgmquiz.bank.separation import d_separation
 from pgmquiz.generator import engine
+from pgmquiz.generator.drawing import stream
 from pgmquiz.generator.errors import GeneratorError, KeyMismatch
 from pgmquiz.solver.graphs import parameters, separation
 from pgmquiz.solver.inference import enumeration
@@ -61,7 +62,7 @@ def test_a_request_beyond_the_pool_says_how_many_there_are():
 
 
 def test_a_new_story_does_not_make_a_new_problem():
-    scene = explaining_away.draw(engine.stream("a", "slot", 0), "easy")
+    scene = explaining_away.draw(stream("a", "slot", 0), "easy")
     retold = dataclasses.replace(scene, story=scene.story._replace(setting="Another story."))
     assert explaining_away.pose(scene).identity == explaining_away.pose(retold).identity
 

@@ -1,0 +1,38 @@
+"""Counting parameters, step by step."""
+
+from fractions import Fraction
+
+from pgmquiz.bank.formulas import Term, difference_of, product_of, sum_of
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.directed import (
+    COUNT_ALL_CELLS,
+    COUNT_PARENTS,
+    ONE_PER_ROW,
+    TABLE_PER_EDGE,
+)
+from pgmquiz.bank.working import Working
+from pgmquiz.solver.graphs.parameters import ParameterCount, TableSize
+
+
+def miscounts(table: TableSize) -> dict[NamedMistake, Term]:
+    """The size of one table under each wrong procedure."""
+    rows, free = table.parent_states or (1,), difference_of(table.states, 1)
+    return {
+        COUNT_ALL_CELLS: product_of([*rows, table.states]),
+        COUNT_PARENTS: product_of([len(rows), free]),
+        TABLE_PER_EDGE: product_of([sum_of(rows), free]),
+        ONE_PER_ROW: product_of([*rows, 1]),
+    }
+
+
+def count_tables(working: Working, count: ParameterCount) -> Fraction:
+    sizes = []
+    for table in count.tables:
+        sizes += working.calculate(
+            "counts.table",
+            [product_of([*(table.parent_states or (1,)), difference_of(table.states, 1)])],
+            {mistake: [term] for mistake, term in miscounts(table).items()},
+            reason=("root", "one_parent", "parents")[min(len(table.parents), 2)],
+            node=table.node,
+        )
+    return working.calculate("counts.total", [sum_of(sizes)])[0]

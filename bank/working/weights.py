@@ -1,0 +1,40 @@
+"""A posterior by enumeration, step by step."""
+
+from fractions import Fraction
+from typing import Any
+
+from pgmquiz.bank.formulas import product_of, ratio_of, sum_of
+from pgmquiz.bank.mistakes.enumeration import DROP_PRIOR, SKIP_NORMALISING
+from pgmquiz.bank.mistakes.steps import DROP_ROW, ODDS_FOR_PROBABILITY, SKIP_COMPLEMENT
+from pgmquiz.bank.working import Working
+from pgmquiz.solver.inference.enumeration import Enumeration, Row, WeightTable
+
+
+def enumerate_rows(working: Working, trace: Enumeration) -> Fraction:
+    """The table must be of a binary network, and hold all the evidence."""
+    weights = [_weigh(working, trace.table, row) for row in trace.rows]
+    inside = [own for own, row in zip(weights, trace.rows, strict=True) if row in trace.matches]
+    facts: dict[str, Any] = {"query": trace.query, "given": trace.given}
+    joint = inside[0]
+    if len(inside) > 1:
+        short = {DROP_ROW: [sum_of(inside[1:])]}
+        [joint] = working.calculate("weights.joint", [sum_of(inside)], short, **facts)
+    outside = [
+        own for own, row in zip(weights, trace.rows, strict=True) if row not in trace.matches
+    ]
+    short = {ODDS_FOR_PROBABILITY: [sum_of(outside)]}
+    [evidence] = working.calculate("weights.evidence", [sum_of(weights)], short, **facts)
+    undivided = {SKIP_NORMALISING: [sum_of([joint])]}
+    return working.calculate("weights.share", [ratio_of(joint, evidence)], undivided, **facts)[0]
+
+
+def _weigh(working: Working, table: WeightTable, row: Row) -> Fraction:
+    wrong = {}
+    for index, factor in enumerate(table.factors):
+        before, after = row.entries[:index], row.entries[index + 1 :]
+        if row.world[factor.scope[-1]] == "0":
+            wrong[SKIP_COMPLEMENT] = [product_of([*before, 1 - row.entries[index], *after])]
+            if len(factor.scope) == 1 and factor.scope[0] in table.free:
+                wrong[DROP_PRIOR] = [product_of([*before, *after])]
+    world = {factor.scope[-1]: row.world[factor.scope[-1]] for factor in table.factors}
+    return working.calculate("weights.weight", [product_of(row.entries)], wrong, world=world)[0]

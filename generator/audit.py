@@ -1,0 +1,97 @@
+"""How a family behaves over many draws: its variety, its balance, and what it throws away."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+
+from pgmquiz.bank.catalogue import LEVELS, Entry
+from pgmquiz.bank.family import Rejected
+from pgmquiz.generator.drawing import Draw, OtherPool, attempt, stream
+from pgmquiz.generator.engine import MAX_ATTEMPTS, MAX_VARIANTS, entries_named, freeze
+from pgmquiz.generator.errors import GeneratorError
+from pgmquiz.generator.guessing import best_fixed_score
+from pgmquiz.grader.errors import unknown
+from pgmquiz.grader.exercise import Exercise, Level, part_letter
+
+
+@dataclass(frozen=True)
+class Audit:
+    """One family at one level. The draws are independent, so some of them may repeat."""
+
+    family: str
+    level: Level
+    draws: int
+    distinct_problems: int
+    counts_relabellings: bool  # whether other names or another story make a distinct problem
+    distinct_answers: int  # sets of keys
+    verdicts: dict[str, dict[str, float]]  # by a part's letter: how often each option is right
+    rejection_rate: float
+    rejections: dict[str, float]  # by reason, as shares of all the attempts
+    best_fixed_score: float
+
+
+def audit(
+    names: str | Iterable[str] = "all",
+    n: int = 400,
+    *,
+    seed: int | str = "audit",
+    levels: Sequence[Level] = LEVELS,
+) -> Iterator[Audit]:
+    """Draw `n` variants of each family at each level, and report on them one at a time."""
+    entries = entries_named([names] if isinstance(names, str) else list(names))
+    if not isinstance(n, int) or not 1 <= n <= MAX_VARIANTS:
+        raise GeneratorError(f"the number of draws must be from 1 to {MAX_VARIANTS:,}, not {n}")
+    for level in set(levels) - set(LEVELS):
+        raise GeneratorError(unknown("level", str(level), LEVELS))
+    return (_audit(entry, level, n, str(seed)) for entry in entries for level in levels)
+
+
+def _audit(entry: Entry, level: Level, n: int, secret: str) -> Audit:
+    reasons: Counter[str | None] = Counter()
+    draws = list(islice(_draws(entry, level, secret, reasons), n))
+    exercises = [freeze(entry, level, "bare", draw) for draw in draws]
+    identities: set[Hashable] = {draw.problem.identity for draw in draws}
+    rejections = {why: times / reasons.total() for why, times in reasons.most_common() if why}
+    return Audit(
+        family=entry.id,
+        level=level,
+        draws=n,
+        distinct_problems=len(identities),
+        counts_relabellings=entry.load().counts_relabellings,
+        distinct_answers=len({tuple(part.answer for part in e.parts) for e in exercises}),
+        verdicts=_verdicts(exercises),
+        rejection_rate=1 - reasons[None] / reasons.total(),
+        rejections=rejections,
+        best_fixed_score=best_fixed_score(exercises),
+    )
+
+
+def _draws(entry: Entry, level: Level, secret: str, reasons: Counter[str | None]) -> Iterator[Draw]:
+    """Accepted draws without end. Each attempt is counted under its reason, or under None."""
+    for index in count():
+        for number in range(MAX_ATTEMPTS):
+            rng = stream(secret, f"{entry.id}/{level}/audit/{index}", number)
+            try:
+                draw = attempt(entry.load(), level, "bare", rng)
+            except Rejected as rejected:
+                reasons[None if isinstance(rejected, OtherPool) else str(rejected)] += 1
+            else:
+                reasons[None] += 1
+                yield draw
+                break
+        else:
+            why = reasons.most_common(1)[0][0]
+            raise GeneratorError(f"{entry.id} at level {level} rejects nearly every draw: {why}")
+
+
+def _verdicts(exercises: Sequence[Exercise]) -> dict[str, dict[str, float]]:
+    right: dict[str, Counter[str]] = defaultdict(Counter)
+    for exercise in exercises:
+        for position, part in enumerate(exercise.parts):
+            if part.kind in ("boolean", "choice"):
+                right[part_letter(position)][part.answer] += 1
+    return {
+        letter: {answer: times / own.total() for answer, times in sorted(own.items())}
+        for letter, own in sorted(right.items())
+    }
