@@ -7,6 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, Template
 
+from pgmquiz.bank.figures import image_text
 from pgmquiz.generator import notation
 from pgmquiz.generator.escaping import plain_symbol, symbol
 from pgmquiz.generator.jinja import environment
@@ -28,6 +29,7 @@ def prose_environment() -> Environment:
         *(notation.shown, notation.amount, math, nodes, abridged, plain_symbol),
         *(notation.braces, notation.links, notation.product, notation.approx, notation.closed),
         notation.signed,
+        image_text,
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),

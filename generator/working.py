@@ -1,6 +1,6 @@
 """The wording of a working's steps and of their reasons, from templates/working/."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -8,22 +8,22 @@ from pgmquiz.bank.working import Step
 from pgmquiz.generator import notation
 from pgmquiz.generator.prose import render_block
 from pgmquiz.grader.formula import Formula
+from pgmquiz.grader.numerals import exact_decimal
+from pgmquiz.grader.tolerance import FIGURES
 
+_Style = Callable[[Fraction], str]
+
+_ABOUT = r"\approx"
 _SIGNS = {"sum": " + ", "difference": " - ", "product": r" \cdot "}
 
 
 def worded_step(step: Step) -> str:
-    """The block sees `value`, and each calculation as `worked` and again `in_fractions`."""
+    """The block sees `value`, and each calculation as `worked`, `in_fractions` and `rounded`."""
     file, name = step.kind.split(".")
     pairs = list(zip(step.formulas, step.value, strict=True)) if step.formulas else []
-    return render_block(
-        f"working/{file}",
-        f"step_{name}",
-        **step.facts,
-        value=step.value,
-        worked=[_worked(formula, value, notation.number) for formula, value in pairs],
-        in_fractions=[_worked(formula, value, notation.fraction) for formula, value in pairs],
-    )
+    styles = {"worked": notation.number, "in_fractions": notation.fraction, "rounded": _short}
+    shown = {key: [_worked(*pair, style) for pair in pairs] for key, style in styles.items()}
+    return render_block(f"working/{file}", f"step_{name}", **step.facts, **shown, value=step.value)
 
 
 def worded_steps(steps: Sequence[Step]) -> str:
@@ -39,26 +39,32 @@ def rebuttal(reason_id: str) -> str:
     return render_block(f"working/{reason_id.split('.')[0]}", "rebuttal")
 
 
-def _worked(formula: Formula, value: Fraction, style: Any) -> str:
+def _short(value: Fraction) -> str:
+    return exact_decimal(value, FIGURES + 1) or notation.approx(value)
+
+
+def _worked(formula: Formula, value: Fraction, style: _Style) -> str:
     calculation, result = _latex(formula, style), style(value)
-    return result if calculation == result else f"{calculation} = {result}"
+    if calculation == result:
+        return result
+    is_exact = style != _short or (
+        Fraction(_short(value)) == value and calculation == _latex(formula, notation.number)
+    )
+    return f"{calculation} {'=' if is_exact else _ABOUT} {result}"
 
 
-def _latex(formula: Formula | str, style: Any, within: str = "") -> str:
+def _latex(formula: Formula | str, style: _Style, within: str = "", leads: bool = True) -> str:
+    """`within` is the operation that this is an operand of, and `leads` says if it is the first."""
     if isinstance(formula, str):
-        text = str(style(Fraction(formula)))
-        return (
-            f"({text})"
-            if within and (text[0] == "-" or (within == "product" and "/" in text))
-            else text
-        )
+        text = style(Fraction(formula))
+        is_unclear = within == "product" and ("/" in text or (text[0] == "-" and not leads))
+        return f"({text})" if is_unclear else text
     if len(formula.args) == 1:
-        return _latex(formula.args[0], style, within)
+        return _latex(formula.args[0], style, within, leads)
     if formula.op == "quotient":
         top, bottom = (_latex(own, style) for own in formula.args)
         return f"{top}/{bottom}" if (top + bottom).isdecimal() else rf"\frac{{{top}}}{{{bottom}}}"
-    first, *rest = formula.args
-    pieces = [_latex(first, style, "product" * (formula.op == "product"))]
-    text = _SIGNS[formula.op].join(pieces + [_latex(own, style, formula.op) for own in rest])
-    needs_brackets = formula.op != "product" and within in ("product", "difference")
-    return f"({text})" if needs_brackets else text
+    pieces = (_latex(own, style, formula.op, not i) for i, own in enumerate(formula.args))
+    text = _SIGNS[formula.op].join(pieces).replace("+ -", "- ")
+    is_loose = within == "product" or (within == "difference" and not leads)
+    return f"({text})" if is_loose and formula.op != "product" else text

@@ -6,10 +6,6 @@ UNCORRECTED = NamedMistake(
     "uncorrected",
     "That is the working's own result. Put the mistake right, and redo the steps after it.",
 )
-SKIP_COMPLEMENT = NamedMistake(
-    "skip-complement",
-    "That uses the chance of a $1$ for a variable that is $0$. Take it away from $1$ first.",
-)
 DROP_ROW = NamedMistake(
     "drop-row",
     "That leaves out one of the ways in which the event can happen.",
@@ -25,8 +21,4 @@ SUM_BEFORE_PRODUCT = NamedMistake(
 ADD_FACTORS = NamedMistake(
     "add-factors",
     "That adds the factors. They are multiplied, and only the values of the variable are summed.",
-)
-DROP_FACTOR = NamedMistake(
-    "drop-factor",
-    "That leaves one of the factors out of the product.",
 )

@@ -6,7 +6,8 @@ from fractions import Fraction
 from pgmquiz.bank.formulas import Term, product_of, ratio_of, sum_of
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
-from pgmquiz.bank.mistakes.steps import ADD_FACTORS, DROP_FACTOR, SUM_BEFORE_PRODUCT
+from pgmquiz.bank.mistakes.inference import FACTOR_LEFT_OUT
+from pgmquiz.bank.mistakes.steps import ADD_FACTORS, SUM_BEFORE_PRODUCT
 from pgmquiz.bank.mistakes.undirected import ADD_POTENTIALS, POTENTIAL_IS_PROBABILITY
 from pgmquiz.bank.working import Working
 from pgmquiz.solver.factor import Factor
@@ -42,7 +43,7 @@ def sum_out(working: Working, trace: Elimination) -> list[Fraction]:
     left = [entries(trace.remaining, setting) for setting in settings]
     if len(trace.remaining) == 1:
         return [own for [own] in left]
-    wrong = {DROP_FACTOR: [product_of(own[1:]) for own in left]}
+    wrong = {FACTOR_LEFT_OUT: [product_of(own[1:]) for own in left]}
     terms = list(map(product_of, left))
     return working.calculate("sums.collect", terms, wrong, trace=trace, settings=settings)
 
@@ -56,7 +57,7 @@ def _wrong_sums(cells: list[list[list[Fraction]]]) -> dict[NamedMistake, list[Te
             product_of([sum_of(column) for column in zip(*rows, strict=True)]) for rows in cells
         ],
         ADD_FACTORS: [sum_of([own for row in rows for own in row]) for rows in cells],
-        DROP_FACTOR: [sum_of([product_of(row[1:]) for row in rows]) for rows in cells],
+        FACTOR_LEFT_OUT: [sum_of([product_of(row[1:]) for row in rows]) for rows in cells],
     }
 
 

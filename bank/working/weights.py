@@ -4,8 +4,8 @@ from fractions import Fraction
 from typing import Any
 
 from pgmquiz.bank.formulas import product_of, ratio_of, sum_of
-from pgmquiz.bank.mistakes.enumeration import DROP_PRIOR, SKIP_NORMALISING
-from pgmquiz.bank.mistakes.steps import DROP_ROW, ODDS_FOR_PROBABILITY, SKIP_COMPLEMENT
+from pgmquiz.bank.mistakes.enumeration import DROP_PRIOR, ENTRY_FOR_ZERO, SKIP_NORMALISING
+from pgmquiz.bank.mistakes.steps import DROP_ROW, ODDS_FOR_PROBABILITY
 from pgmquiz.bank.working import Working
 from pgmquiz.solver.inference.enumeration import Enumeration, Row, WeightTable
 
@@ -33,7 +33,7 @@ def _weigh(working: Working, table: WeightTable, row: Row) -> Fraction:
     for index, factor in enumerate(table.factors):
         before, after = row.entries[:index], row.entries[index + 1 :]
         if row.world[factor.scope[-1]] == "0":
-            wrong[SKIP_COMPLEMENT] = [product_of([*before, 1 - row.entries[index], *after])]
+            wrong[ENTRY_FOR_ZERO] = [product_of([*before, 1 - row.entries[index], *after])]
             if len(factor.scope) == 1 and factor.scope[0] in table.free:
                 wrong[DROP_PRIOR] = [product_of([*before, *after])]
     world = {factor.scope[-1]: row.world[factor.scope[-1]] for factor in table.factors}
