@@ -8,8 +8,8 @@ from pgmquiz.bank.reals import Real, as_fraction, is_rational
 from pgmquiz.generator import notation
 from pgmquiz.generator.escaping import symbol
 
-# A key with more digits than this in its fraction is printed rounded.
-_LONGEST_KEY = 12
+# A number, or an entry of a vector, whose fraction has more digits than this is printed rounded.
+_LONGEST_KEY, _LONGEST_ENTRY = 10, 7
 
 
 class Key(NamedTuple):
@@ -78,4 +78,10 @@ def _numbers(ask: Numeric[Any]) -> Key:
 
 
 def _is_short(ask: Numeric[Any], value: Real) -> bool:
-    return is_rational(value) and sum(map(str.isdigit, ask.entry_text(value))) <= _LONGEST_KEY
+    if not is_rational(value):
+        return False
+    text, limit = (
+        ask.entry_text(value),
+        _LONGEST_KEY if isinstance(ask, parts.Number) else _LONGEST_ENTRY,
+    )
+    return "/" not in text or sum(map(str.isdigit, text)) <= limit

@@ -8,7 +8,7 @@ from typing import Any
 
 from pgmquiz.bank.reals import Real, as_fraction
 from pgmquiz.generator.escaping import lowered, math_text, split_subscript, symbol
-from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text, rounded_text
+from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text, rounded_text, to_figures
 from pgmquiz.grader.tolerance import FIGURES
 from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.factor import Factor
@@ -144,7 +144,9 @@ def _number(top: int, bottom: int) -> str:
 
 
 def rounded(value: Rational, figures: int = 3) -> str:
-    digits, _, exponent = rounded_text(value, figures).partition("e")
+    is_tiny = 0 < abs(value) * 100_000 < 1
+    text = f"{to_figures(value, figures):e}" if is_tiny else rounded_text(value, figures)
+    digits, _, exponent = text.partition("e")
     return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits
 
 
@@ -163,7 +165,9 @@ def decimal(value: Rational) -> str:
     if value.denominator == 1:
         return ""
     exact = exact_decimal(value, 4)
-    return f" = {exact}" if exact else rf" \approx {rounded(value)}"
+    # A trailing zero must not pass for a figure, as it would in 1210 for 1213.6.
+    figures = max(FIGURES, min(len(str(abs(int(value)))), 6))
+    return f" = {exact}" if exact else rf" \approx {rounded(value, figures)}"
 
 
 def roughly(value: Real) -> str:

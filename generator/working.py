@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any
 
 from pgmquiz.bank.working import Step
 from pgmquiz.generator import notation

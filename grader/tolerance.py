@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from .errors import GraderError, Unreadable
-from .numerals import last_place
+from .numerals import exact_decimal, last_place
 from .reading.numbers import read_number
 
 FIGURES = 3
@@ -34,7 +34,8 @@ def read_tolerance(rule: str | None, key: Fraction) -> Fraction:
 
 def tolerance_around(value: Fraction, key: Fraction, tolerance: Fraction) -> Fraction:
     """The key's tolerance, moved to the same significant figure of another value."""
-    if not key and value:
+    # A whole key is matched exactly, but another value may be one that has to be rounded.
+    if value and (not key or (key.denominator == 1 and not tolerance and not exact_decimal(value))):
         return max(tolerance, default_tolerance(value))
     if value == key or not (value and tolerance):
         return tolerance

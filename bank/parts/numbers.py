@@ -95,11 +95,17 @@ class Count(Exact):
 
 
 @dataclass(frozen=True, eq=False)
-class Vector(Numeric[Sequence[Real]]):
-    """Numbers in an order that the prompt states. `labels` let a student name them instead."""
+class _Array(Numeric[V]):
+    """In an order that the prompt states. `labels` let a student name the entries, or the rows."""
 
     labels: Sequence[str] = field(default=(), kw_only=True)
 
+    def rules(self) -> dict[str, Any]:
+        tolerance = "0" if self.exact else None
+        return {"tolerance": tolerance, "probability": self.probability, "labels": (*self.labels,)}
+
+
+class Vector(_Array[Sequence[Real]]):
     def flat(self, value: Sequence[Real]) -> Sequence[Real]:
         return value
 
@@ -107,17 +113,10 @@ class Vector(Numeric[Sequence[Real]]):
         return f"({', '.join(map(self.entry_text, value))})"
 
     def stored(self, **fields: Any) -> AnyPart:
-        return VectorPart(
-            **fields,
-            tolerance="0" if self.exact else None,
-            probability=self.probability,
-            labels=tuple(self.labels),
-        )
+        return VectorPart(**fields, **self.rules())
 
 
-class Table(Numeric[Sequence[Sequence[Real]]]):
-    """Rows of numbers, in an order that the prompt states."""
-
+class Table(_Array[Sequence[Sequence[Real]]]):
     def flat(self, value: Sequence[Sequence[Real]]) -> Sequence[Real]:
         return [entry for row in value for entry in row]
 
@@ -125,8 +124,7 @@ class Table(Numeric[Sequence[Sequence[Real]]]):
         return "; ".join(", ".join(map(self.entry_text, row)) for row in value)
 
     def stored(self, **fields: Any) -> AnyPart:
-        tolerance = "0" if self.exact else None
-        return TablePart(**fields, tolerance=tolerance, probability=self.probability)
+        return TablePart(**fields, **self.rules())
 
 
 @dataclass(frozen=True, eq=False)

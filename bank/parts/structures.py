@@ -143,7 +143,7 @@ class Grid(Ask[_Image]):
         return image_text(value)
 
     def typed(self, value: _Image) -> str:
-        return "/".join(image_text(value))
+        return " / ".join(image_text(value))
 
     def stored(self, **fields: Any) -> AnyPart:
         return GridPart(**fields, start=self.typed(self.start) if self.start else None)

@@ -1,5 +1,6 @@
 """One editable LaTeX file that plain pdflatex compiles."""
 
+import re
 import textwrap
 from itertools import groupby
 
@@ -11,6 +12,7 @@ from pgmquiz.generator.markup import Element, parse, plain
 
 # A longer table is set in two halves, side by side.
 _LONG_TABLE = 12
+_LONG_FORMULA = 32  # characters
 
 
 def write(request: Request) -> Document:
@@ -42,7 +44,7 @@ def _write(element: Element, item: Item) -> str:
         case "text":
             return latex_text(element.text)
         case "math":
-            return f"${element.text}$"
+            return f"${_breakable(element.text)}$"
         case "display":
             return rf"\[ {element.text} \]"
         case "figure":
@@ -56,6 +58,13 @@ def _write(element: Element, item: Item) -> str:
         return f"\\begin{{bullets}}\n{items}\\end{{bullets}}"
     command = {"strong": "textbf", "emphasis": "emph"}.get(element.kind)
     return rf"\{command}{{{''.join(inner)}}}" if command else "".join(inner)
+
+
+def _breakable(formula: str) -> str:
+    """TeX breaks a formula only at a sign, which a long list or product may not have."""
+    if len(formula) < _LONG_FORMULA:
+        return formula
+    return re.sub(r"[,;] |\)\\,", lambda gap: gap[0] + r"\allowbreak ", formula)
 
 
 def _table(rows: list[list[str]]) -> str:

@@ -16,9 +16,13 @@ Table = tuple[Vector, ...]
 
 
 class _NumbersPart(Part, frozen=True, kw_only=True):
-    """The tolerance applies to each entry by itself."""
+    """The tolerance applies to each entry by itself.
+
+    With `labels`, such as the states of a node, a vector's entries or a table's rows may be named.
+    """
 
     probability: bool = False
+    labels: tuple[str, ...] = ()
 
     def flat(self, value: Sequence[Any]) -> Vector:
         raise NotImplementedError
@@ -60,10 +64,6 @@ class _NumbersPart(Part, frozen=True, kw_only=True):
 
 
 class VectorPart(_NumbersPart, frozen=True, kw_only=True, tag="vector"):
-    """With `labels`, such as the states of a node, the entries may be typed with their names."""
-
-    labels: tuple[str, ...] = ()
-
     @property
     def example(self) -> str:
         return "Give the numbers alone, in the order asked, like (1/97, 0.0103)."
@@ -72,7 +72,7 @@ class VectorPart(_NumbersPart, frozen=True, kw_only=True, tag="vector"):
         return read_vector(text) if text == self.answer else self.read(text)
 
     def read(self, typed: str) -> Vector:
-        return read_vector(typed, len(self.key), self.labels)
+        return read_vector(typed, len(self.key), self.labels, whole=self.tolerance == "0")
 
     def show(self, value: Vector) -> str:
         return f"({', '.join(map(describe, value))})"
@@ -93,7 +93,7 @@ class TablePart(_NumbersPart, frozen=True, kw_only=True, tag="table"):
         return read_table(text) if text == self.answer else self.read(text)
 
     def read(self, typed: str) -> Table:
-        return read_table(typed, (len(self.key), len(self.key[0])))
+        return read_table(typed, (len(self.key), len(self.key[0])), self.labels)
 
     def show(self, value: Table) -> str:
         return "; ".join(", ".join(map(describe, row)) for row in value)

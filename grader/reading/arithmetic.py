@@ -160,6 +160,10 @@ class _Evaluation:
             return self._inexact(_WORKING.exp, value)
         if name == "sigmoid":
             return 1 / (1 + self._inexact(_WORKING.exp, -value))
+        if name in ("cosh", "sinh", "tanh"):
+            up, down = (self._inexact(_WORKING.exp, own) for own in (value, -value))
+            cosh, sinh = (up + down) / 2, (up - down) / 2
+            return {"cosh": cosh, "sinh": sinh, "tanh": sinh / cosh}[name]
         if name in ("sqrt", "√"):
             return self._inexact(_WORKING.sqrt, value)
         if value <= 0:

@@ -36,29 +36,42 @@ _SHADES = {
 _SHADE = re.compile("|".join(map(re.escape, sorted(_SHADES, key=len, reverse=True))))
 
 
-def read_vector(typed: str, length: int | None = None, labels: Sequence[str] = ()) -> Vector:
+def read_vector(
+    typed: str, length: int | None = None, labels: Sequence[str] = (), whole: bool = False
+) -> Vector:
     """The entries, which must be `length` in number if that is known.
 
-    With `labels`, the entries may also be named, in any order.
+    With `labels`, the entries may also be named, in any order. If they are `whole`, bits may
+    be run together, as in 101.
     """
-    if labels and (named := _by_label(typed, labels)):
-        return named
+    if named := _by_label(typed, labels, r";|,(?!\d)| and "):
+        return tuple(map(read_number, named))
     text, scale, _ = _body(typed)
+    if whole and length and length > 2 and re.fullmatch(rf"[01]{{{length}}}", text):
+        text = " ".join(text)
     return tuple(scale * entry for entry in _entries(text, length))
 
 
-def _by_label(typed: str, labels: Sequence[str]) -> Vector | None:
-    """Entries such as "P(A=1) = 0.6, P(A=0) = 0.4", if their names differ as `labels` do."""
+def _by_label(typed: str, labels: Sequence[str], separator: str) -> list[str]:
+    """The values in "P(A=1) = 0.6, P(A=0) = 0.4", if their names differ as `labels` do."""
+    if not labels:
+        return []
     text = without_brackets(one_line(typed))
     check_definite(text)
-    pieces = [split_outside(piece, "[=≈:]") for piece in split_outside(text, r";|,(?!\d)| and ")]
+    pieces = [_named(piece) for piece in split_outside(text, separator)]
     if len(pieces) != len(labels) or min(map(len, pieces)) < 2:
-        return None
+        return []
     values = dict(zip(_differences([own[0] for own in pieces]), pieces, strict=True))
     wanted = _differences(labels)
     if sorted(values) != sorted(wanted):
-        return None
-    return tuple(read_number(" = ".join(values[label][1:])) for label in wanted)
+        return []
+    return [" = ".join(values[label][1:]) for label in wanted]
+
+
+def _named(piece: str) -> list[str]:
+    """A name and what follows it. A colon comes first, for the sake of "A=0: 0.4"."""
+    at_colon = split_outside(piece, ":")
+    return at_colon if len(at_colon) == 2 else split_outside(piece, "[=≈]")
 
 
 def _differences(names: Sequence[str]) -> list[str]:
@@ -70,7 +83,12 @@ def _differences(names: Sequence[str]) -> list[str]:
     return bare
 
 
-def read_table(typed: str, shape: tuple[int, int] | None = None) -> tuple[Vector, ...]:
+def read_table(
+    typed: str, shape: tuple[int, int] | None = None, labels: Sequence[str] = ()
+) -> tuple[Vector, ...]:
+    """With `labels`, the rows may also be named, in any order."""
+    if shape and (named := _by_label(typed, labels, ";")):
+        return tuple(read_vector(row, shape[1]) for row in named)
     text, scale, transposed = _body(typed)
     rows = _rows(text, (shape[1], shape[0]) if shape and transposed else shape)
     scaled = [tuple(scale * entry for entry in row) for row in rows]

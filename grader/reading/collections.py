@@ -57,7 +57,12 @@ def _answer(typed: str, names: Names) -> str:
 
 def read_set(typed: str, names: Names) -> frozenset[str]:
     members = []
-    for piece in split_outside(_answer(typed, names), "[∪+]"):
+    text = _answer(typed, names)
+    # A cycle is naturally written as a round trip.
+    stops = [stop.strip() for stop in without_brackets(text).split("->")]
+    if len(stops) > 2 and stops[0].casefold() == stops[-1].casefold():
+        return frozenset(map(names.one, stops))
+    for piece in split_outside(text, "[∪+]"):
         while (inside := unwrapped(piece)) is not None:
             piece = inside
         if re.search(r"[][(){}]", piece):

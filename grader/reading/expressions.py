@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -17,7 +18,21 @@ from .remarks import without_introduction
 Domain = Literal["count", "positive", "probability", "real"]
 
 POINTS = 12
-_WORDS = ("exp", "sqrt", "frac", "over", "binom", "sigmoid", "log", "ln", "pi", "e")
+_WORDS = (
+    "exp",
+    "sqrt",
+    "frac",
+    "over",
+    "binom",
+    "sigmoid",
+    "cosh",
+    "sinh",
+    "tanh",
+    "log",
+    "ln",
+    "pi",
+    "e",
+)
 _ROUNDED = Fraction(1, 500)  # the relative error allowed where decimals were typed
 _EXACT = Fraction(1, 10**35)
 
@@ -57,6 +72,12 @@ def _is_word(name: str) -> bool:
 
 
 def read_expression(typed: str, symbols: Mapping[str, Domain]) -> Expression:
+    return _read_steps(typed, tuple(symbols.items()))
+
+
+@lru_cache(maxsize=1024)  # a key is read several times, and a class gives the same few answers
+def _read_steps(typed: str, domains: tuple[tuple[str, Domain], ...]) -> Expression:
+    symbols = dict(domains)
     text = UNITS.sub("", without_introduction(one_line(typed)))
     check_definite(text)
     if not any(name.casefold() == "x" for name in symbols):

@@ -25,7 +25,7 @@ _DATE = re.compile(
     rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+(?:,? \d+)?)(?:[ t]\d\d?:.*)?"
 )
 _HEDGE = re.compile(r"\b(?:or|between|to)\b|±|\+/-|[<>≤≥;]")
-_FUNCTIONS = re.compile(r"exp|ln|log|sqrt|pi|frac|e")
+_FUNCTIONS = re.compile(r"exp|ln|log|sqrt|cosh|sinh|tanh|pi|frac|e")
 _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
 
 UNITS = re.compile(r" (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries|bits?|nats?)\.?$")

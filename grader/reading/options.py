@@ -96,7 +96,8 @@ def _spellings(names: OptionNames) -> dict[str, set[str]]:
 
 def spoken_form(text: str) -> str:
     """Lower-case words and numbers, without the punctuation around them."""
-    tokens = re.findall(r"(?<!\w)-?\d+(?:[./]\d+)*|\w+|[?+*^|<>⊥]", plain_text(text).casefold())
+    plain = re.sub(r"_\|+_", "⊥", plain_text(text).casefold())
+    tokens = re.findall(r"(?<!\w)-?\d+(?:[./]\d+)*|\w+|[?+*^|<>⊥]", plain)
     return LEAD.sub("", " ".join(tokens).replace("_", ""))
 
 

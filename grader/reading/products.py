@@ -8,7 +8,7 @@ from .names import Names
 from .pieces import check_definite, one_line, split_outside, without_brackets
 from .remarks import IsName, without_introduction
 
-_CONDITIONAL = re.compile(r"(?:prob|pr|p)(?:_\w+)? ?[([]([^][()]*)[)\]]", re.IGNORECASE)
+_CONDITIONAL = re.compile(r"(?:prob|pr|p|q)(?:_\w+)? ?[([]([^][()]*)[)\]]", re.IGNORECASE)
 _POTENTIAL = re.compile(
     r"(?:psi|phi|f|g)(?:_?\{([^{}]*)\}|_?((?:(?!psi|phi)[^\W_])*))(?: ?\(([^()]*)\))?",
     re.IGNORECASE,
