@@ -3,12 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
 
 from pgmquiz.bank.catalogue import LEVELS, Entry
-from pgmquiz.bank.family import Rejected
-from pgmquiz.generator.drawing import Draw, OtherPool, attempt, stream
-from pgmquiz.generator.engine import MAX_ATTEMPTS, MAX_VARIANTS, entries_named, freeze
+from pgmquiz.generator.drawing import Draw, accepted_draws
+from pgmquiz.generator.engine import MAX_VARIANTS, entries_named, freeze
 from pgmquiz.generator.errors import GeneratorError
 from pgmquiz.generator.guessing import best_fixed_score
 from pgmquiz.grader.errors import unknown
@@ -48,8 +46,9 @@ def audit(
 
 
 def _audit(entry: Entry, level: Level, n: int, secret: str) -> Audit:
-    reasons: Counter[str | None] = Counter()
-    draws = list(islice(_draws(entry, level, secret, reasons), n))
+    outcomes: list[str | None] = []
+    draws = [_first_draw(entry, level, secret, index, outcomes) for index in range(n)]
+    reasons = Counter(outcomes)
     exercises = [freeze(entry, level, "bare", draw) for draw in draws]
     identities: set[Hashable] = {draw.problem.identity for draw in draws}
     rejections = {why: times / reasons.total() for why, times in reasons.most_common() if why}
@@ -67,22 +66,14 @@ def _audit(entry: Entry, level: Level, n: int, secret: str) -> Audit:
     )
 
 
-def _draws(entry: Entry, level: Level, secret: str, reasons: Counter[str | None]) -> Iterator[Draw]:
-    """Accepted draws without end. Each attempt is counted under its reason, or under None."""
-    for index in count():
-        for number in range(MAX_ATTEMPTS):
-            rng = stream(secret, f"{entry.id}/{level}/audit/{index}", number)
-            try:
-                draw = attempt(entry.load(), level, "bare", rng)
-            except Rejected as rejected:
-                reasons[None if isinstance(rejected, OtherPool) else str(rejected)] += 1
-            else:
-                reasons[None] += 1
-                yield draw
-                break
-        else:
-            why = reasons.most_common(1)[0][0]
-            raise GeneratorError(f"{entry.id} at level {level} rejects nearly every draw: {why}")
+def _first_draw(
+    entry: Entry, level: Level, secret: str, index: int, outcomes: list[str | None]
+) -> Draw:
+    for draw in accepted_draws(
+        entry.load(), level, "bare", secret, f"{entry.id}/{index}", outcomes
+    ):
+        return draw
+    raise GeneratorError(f"{entry.id} at level {level} rejects every draw: {outcomes[-1]}")
 
 
 def _verdicts(exercises: Sequence[Exercise]) -> dict[str, dict[str, float]]:

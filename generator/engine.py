@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from pgmquiz import __version__
 from pgmquiz.bank.catalogue import LEVELS, MODES, Entry, families, select
-from pgmquiz.bank.family import Rejected
-from pgmquiz.generator.drawing import EXAMPLE_MODES, EXAMPLE_SHARE, Draw, attempt, stream
+from pgmquiz.generator.drawing import Draw, accepted_draws, stream
 from pgmquiz.generator.errors import GeneratorError, KeyMismatch
 from pgmquiz.generator.wording import word
 from pgmquiz.grader.errors import unknown
@@ -19,7 +18,6 @@ from pgmquiz.grader.exercise import Exercise, Level, Mode
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
 
 MAX_VARIANTS = 10_000
-MAX_ATTEMPTS = 1_000
 DEFAULT_TITLE = "Exercises on graphical models"
 
 
@@ -86,23 +84,22 @@ def _in_mode(names: Sequence[str], mode: Mode) -> list[Entry]:
 
 
 def _variants(entry: Entry, level: Level, mode: Mode, count: int, secret: str) -> list[Exercise]:
-    issued: dict[Hashable, Draw] = {}
-    attempts = MAX_ATTEMPTS * (EXAMPLE_SHARE if mode in EXAMPLE_MODES else 1)
+    identities: set[Hashable] = set()
+    issued: dict[str, Exercise] = {}
     for index in range(count):
-        slot = f"{entry.id}/{level}/{mode}/{index}"
-        for number in range(attempts):
-            try:
-                draw = attempt(entry.load(), level, mode, stream(secret, slot, number))
-            except Rejected:
-                continue
-            if issued.setdefault(draw.problem.identity, draw) is draw:
-                break
+        for draw in accepted_draws(entry.load(), level, mode, secret, f"{entry.id}/{index}"):
+            if draw.problem.identity not in identities:
+                identities.add(draw.problem.identity)
+                exercise = freeze(entry, level, mode, draw)
+                # Two different models can still print alike.
+                if issued.setdefault(exercise.id, exercise) is exercise:
+                    break
         else:
             raise GeneratorError(
                 f"{entry.id} at level {level} ran out of different problems after {index:,}; "
                 f"ask for at most that many, or use another level"
             )
-    return [freeze(entry, level, mode, draw) for draw in issued.values()]
+    return list(issued.values())
 
 
 def _mixed(exercises: list[Exercise], secret: str) -> list[Exercise]:

@@ -38,10 +38,6 @@ class Key(NamedTuple):
     def bold_in_prose(self) -> str:
         return f"{'about ' * self.is_rounded}${self.bold}$" if self.is_maths else self.bold
 
-    @property
-    def with_sign(self) -> str:
-        return rf"\approx {self.bold}" if self.is_rounded else f"= {self.bold}"
-
 
 def printed_key(ask: parts.Ask[Any]) -> Key:
     match ask:

@@ -144,7 +144,7 @@ def _number(top: int, bottom: int) -> str:
 
 
 def rounded(value: Rational, figures: int = 3) -> str:
-    is_tiny = 0 < abs(value) * 100_000 < 1
+    is_tiny = 0 < abs(value.numerator) * 100_000 < value.denominator
     text = f"{to_figures(value, figures):e}" if is_tiny else rounded_text(value, figures)
     digits, _, exponent = text.partition("e")
     return rf"{digits} \times 10^{{{exponent}}}" if exponent else digits

@@ -1,11 +1,12 @@
 """Templates that write Markdown, and the one explanation that each type of trace has."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, Template
+from jinja2.runtime import Context
 
 from pgmquiz.bank.figures import image_text
 from pgmquiz.generator import notation
@@ -62,6 +63,15 @@ def render_block(name: str, block: str, /, **facts: Any) -> str:
     template = _template(name)
     context = template.new_context({**template.environment.globals, **facts}, shared=True)
     return tidy("".join(template.blocks[block](context)))
+
+
+@cache
+def blocks_of(name: str) -> dict[str, Callable[[Context], Iterator[str]]]:
+    """A template's blocks, with those of any template that its first line extends."""
+    jinja = prose_environment()
+    source = jinja.loader.get_source(jinja, f"{name}.md.j2")[0] if jinja.loader else ""
+    parent = re.match(r'<% extends "(.+)\.md\.j2" %>', source)
+    return (blocks_of(parent[1]) if parent else {}) | _template(name).blocks
 
 
 @cache

@@ -10,13 +10,13 @@ from jinja2.runtime import Context
 from pgmquiz.bank.catalogue import Entry
 from pgmquiz.bank.family import Problem
 from pgmquiz.bank.modes import Task
-from pgmquiz.bank.parts import Ask, Choice, Count, YesNo
+from pgmquiz.bank.parts import Ask, Choice, Count, Number, YesNo
 from pgmquiz.bank.parts.choices import WithOptions
 from pgmquiz.bank.parts.numbers import Numeric
 from pgmquiz.generator.drawing import Draw
 from pgmquiz.generator.escaping import markdown_text
 from pgmquiz.generator.keys import printed_key
-from pgmquiz.generator.prose import prose_environment, show, tidy
+from pgmquiz.generator.prose import blocks_of, prose_environment, show, tidy
 from pgmquiz.generator.working import reason, rebuttal, worded_step, worded_steps
 from pgmquiz.grader.exercise import Exercise, Level, Mode, part_letter
 from pgmquiz.grader.kinds import AnyPart
@@ -66,6 +66,7 @@ class _Page:
 
     def __init__(self, path: str, givens: Mapping[str, Any], problem: Problem) -> None:
         self.template = prose_environment().get_template(f"{path}.md.j2")
+        self.blocks = blocks_of(path)
         self.problem = problem
         self.letters = {ask.id: f"({part_letter(i)})" for i, ask in enumerate(problem.parts)}
         self.keys = {own for ask in problem.parts for own in _contents(ask, ask.value)}
@@ -85,7 +86,6 @@ class _Page:
                 **ask.facts,
                 part=ask,
                 answer=self.printed[ask.id].bold,
-                equals_answer=self.printed[ask.id].with_sign,
                 stated_answer=self.printed[ask.id].bold_in_prose,
             )
             for ask in problem.parts
@@ -96,9 +96,9 @@ class _Page:
 
     def block(self, name: str, context: Context | None = None, otherwise: str | None = None) -> str:
         name = name.replace("-", "_")
-        if otherwise is not None and name not in self.template.blocks:
+        if otherwise is not None and name not in self.blocks:
             return otherwise
-        return tidy("".join(self.template.blocks[name](context or self.context)))
+        return tidy("".join(self.blocks[name](context or self.context)))
 
     def figure(self, name: str, caption: str = "") -> str:
         figure = msgspec.structs.replace(self.problem.figures[name], caption=caption)
@@ -142,8 +142,12 @@ class _Page:
         """The precision that is wanted, from the rule that marks each part."""
         asks = [ask for ask in self.problem.parts if isinstance(ask, Numeric)]
         rounded = [ask for ask in asks if not ask.exact]
-        # A whole number cannot be rounded by accident.
-        exact = [self.letters[a.id] for a in asks if a.exact and not isinstance(a, Count)]
+        # A count cannot be rounded by accident, and exact vectors are of whole numbers.
+        exact = [
+            self.letters[a.id]
+            for a in asks
+            if a.exact and isinstance(a, Number) and not isinstance(a, Count)
+        ]
         return tidy(show("notice", exact=exact, rounded=rounded, figures=FIGURES))
 
     def results(self) -> str:
@@ -154,12 +158,15 @@ class _Page:
         return tidy(show("results", answers=answers))
 
     def solution(self) -> str:
-        steps = [
-            (self.letters[a.id], self.block(f"solve_{a.block or a.id}", self.part_contexts[a.id]))
-            for a in self.problem.parts
-        ]
+        steps = [(self.letters[ask.id], self._solved(ask)) for ask in self.problem.parts]
         sections = {name: self.block(name) for name in ("plan", "check", "takeaway")}
         return show("solution", steps=steps, **sections)
+
+    def _solved(self, ask: Ask[Any]) -> str:
+        """A template writes "= answer", and need not know whether the key is printed rounded."""
+        text = self.block(f"solve_{ask.block or ask.id}", self.part_contexts[ask.id])
+        key = self.printed[ask.id]
+        return text.replace(f"= {key.bold}", rf"\approx {key.bold}") if key.is_rounded else text
 
 
 def _contents(ask: Ask[Any], value: Any) -> list[Hashable]:

@@ -20,8 +20,6 @@ from pgmquiz.bank.reals import Real, as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import STORIES, Measurements
 from pgmquiz.grader.exercise import Level
-from pgmquiz.grader.kinds import AnyPart
-from pgmquiz.grader.kinds.arrays import VectorPart
 from pgmquiz.solver.learning.gaussian import GaussianFit, LogOdds, Moments, fit_gaussian
 
 # For each feature, whether the two classes have the same variance.
@@ -38,13 +36,6 @@ class Scene:
     cases: tuple[tuple[tuple[int, ...], ...], ...]  # for each class
     new_case: tuple[int, ...]
     asked_class: str = "2"
-
-
-class _Variances(Vector):
-    """Whole keys would be marked exactly, and then 6.67 would not be recognised as 20/3."""
-
-    def stored(self, **fields: Any) -> AnyPart:
-        return VectorPart(**fields, tolerance="0.01", labels=tuple(self.labels))
 
 
 @cache
@@ -135,7 +126,7 @@ def _estimates(moments: dict[str, Moments]) -> tuple[Vector, Vector]:
         sum((value - means.entry(index)) ** 2 for value in own.values) / len(own.values)
         for index, own in enumerate(fitted)
     ]
-    return means, _Variances(
+    return means, Vector(
         "variances",
         [own.variance for own in fitted],
         labels=labels,

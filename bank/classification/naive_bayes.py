@@ -24,6 +24,8 @@ from pgmquiz.bank.mistakes.classification import DIVIDE_BY_N, SKIP_SHARES
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.scores import fit_and_classify
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.inference.elimination import distribution, probability
@@ -164,4 +166,9 @@ def recompute(scene: Scene) -> dict[str, object]:
     }
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    fit, scored = problem.facts["fit"], problem.facts["scored"]
+    return {"posterior": fit_and_classify(working, fit, scored, scene.asked_class)}
+
+
+FAMILY = Family(draw, pose, recompute, revision=2, walk=walk)

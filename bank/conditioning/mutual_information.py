@@ -167,6 +167,7 @@ def _joint(scene: Scene, cells: Sequence[Cell], table: WeightTable) -> Table:
         points=2,
         decimal=True,
         probability=True,
+        labels=BINARY,
         mistakes={multiplies: _square([cell.product for cell in cells])},
         slips=slips,
     )

@@ -20,6 +20,8 @@ from pgmquiz.bank.networks import story_network
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.weights import enumerate_rows
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.inference.elimination import eliminate, probability
 from pgmquiz.solver.inference.enumeration import Enumeration, Row, enumerate_posterior
@@ -204,4 +206,8 @@ def recompute(scene: Scene) -> dict[str, object]:
     }
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    return {"posterior": enumerate_rows(working, problem.facts["share"])}
+
+
+FAMILY = Family(draw, pose, recompute, walk=walk)

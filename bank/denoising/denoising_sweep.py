@@ -1,6 +1,6 @@
 """Denoising by sweeps: each change lowers the energy, until no single pixel can."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,6 +16,8 @@ from pgmquiz.bank.mistakes.denoising import (
 )
 from pgmquiz.bank.parts import Ask, Count, Exact, Grid, YesNo
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.votes import find_energy, sweep_once
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.denoising import Denoiser, Image, Pixel, Sweep, Vote, differences, flipped
@@ -38,13 +40,6 @@ class Scene:
     pixel: Pixel = (1, 1)  # whose vote in the first sweep is asked for
     clean: Image | None = None  # the picture before the noise, which only the solution shows
     asked: tuple[str, ...] = PARTS
-
-
-class _SpacedGrid(Grid):
-    """A key with spaces between its rows, so that a line of print can break there."""
-
-    def typed(self, value: Sequence[Sequence[int]]) -> str:
-        return super().typed(value).replace("/", " / ")
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -104,8 +99,8 @@ def _parts(scene: Scene, sweeps: tuple[Sweep, ...]) -> list[Ask[Any]]:
     parts: list[Ask[Any]] = [
         start,
         Exact("vote", vote.value, decimal=True, slips=vote_slips, facts={"vote": vote}),
-        _SpacedGrid("first", first.after, start=y, points=2, slips=first_slips),
-        _SpacedGrid("final", last.after, start=y, points=2, slips={MAJORITY_ONLY: deaf[-1].after}),
+        Grid("first", first.after, start=y, points=2, slips=first_slips),
+        Grid("final", last.after, start=y, points=2, slips={MAJORITY_ONLY: deaf[-1].after}),
         Count("count", len(sweeps), slips={IDLE_SWEEP_UNCOUNTED: len(sweeps) - 1}),
         replace(end, points=1, block=None, follows=start + (last.energy - start.value)),
         YesNo("guarantee", False, mistakes={LOCAL_IS_GLOBAL: True}),
@@ -157,4 +152,11 @@ def recompute(scene: Scene) -> dict[str, object]:
     return dict(zip(PARTS, keys, strict=True))
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    start = find_energy(working, problem.facts["start"])
+    # Where the first sweep is not asked for, it is the only one that changes anything.
+    swept = "first" if "first" in scene.asked else "final"
+    return {"start": start, swept: sweep_once(working, scene.denoiser)}
+
+
+FAMILY = Family(draw, pose, recompute, walk=walk)

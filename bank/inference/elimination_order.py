@@ -9,7 +9,6 @@ from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import node_names, random_dag
 from pgmquiz.bank.inference.costing import Task
-from pgmquiz.bank.inference.placing import spread_out
 from pgmquiz.bank.mistakes.inference import (
     COST_AFTER_SUMMING,
     GREEDY_IS_BEST,
@@ -139,7 +138,7 @@ def pose(scene: Scene) -> Problem:
             "directed": isinstance(task.graph, Dag),
         },
         figures={
-            "graph": graph_figure(task.graph, task.observed, at=spread_out(task.graph)),
+            "graph": graph_figure(task.graph, task.observed),
             "filled": graph_figure(filled, at=ring, marked_edges=fill),
         },
         aims={"no order shown may be a best one": min(first.value, second.value) > least.value},

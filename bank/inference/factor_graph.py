@@ -7,7 +7,6 @@ from typing import Any
 from pgmquiz.bank.family import Family, Problem, Rejected
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, node_names, random_dag
-from pgmquiz.bank.inference.placing import spread_out
 from pgmquiz.bank.inference.squares import factor_figure, is_forest, shortest_loop
 from pgmquiz.bank.mistakes.directed import TABLE_PER_EDGE
 from pgmquiz.bank.mistakes.independence import OMIT_COPARENTS
@@ -129,14 +128,14 @@ def pose(scene: Scene) -> Problem:
         _tree_part("tree", graph, own, loop),
         *(_node_parts(graph, own, scene.node) if scene.node else ()),
     ]
-    figures = {"graph": graph_figure(graph, at=spread_out(graph)), "tree": factor_figure(own, loop)}
+    figures = {"graph": graph_figure(graph), "tree": factor_figure(own, loop)}
     facts = {"factors": own, "directed": isinstance(graph, Dag)}
     if scene.moralise and isinstance(graph, Dag):
         moral = moral_graph(graph)
         merged, married = converted(moral), marriages(graph, moral)
         loop = shortest_loop(merged, "g")
         parts += _scopes_part(moral, merged, graph), _tree_part("moral-tree", moral, merged, loop)
-        figures["moral"] = graph_figure(moral, at=spread_out(moral), marked_edges=married)
+        figures["moral"] = graph_figure(moral, marked_edges=married)
         figures["moral-tree"] = factor_figure(merged, loop, "g")
         facts |= {"merged": merged, "married": married}
     return Problem(parts, (graph.nodes, graph.edges, scene.node or ""), facts, figures)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from pgmquiz.bank.figures import Positions, graph_figure
-from pgmquiz.bank.inference.placing import spread_out
 from pgmquiz.grader.figures import GraphFigure
 from pgmquiz.solver.graphs.directed import Nodes, numbered
 from pgmquiz.solver.graphs.factorization import FactorGraph
@@ -23,7 +22,6 @@ def factor_figure(
 ) -> GraphFigure:
     graph = _drawn(own, letter)
     squares = graph.nodes[len(own.nodes) :]
-    at = at or spread_out(graph)
     return graph_figure(graph, path=path, at=at, shapes=dict.fromkeys(squares, "square"))
 
 

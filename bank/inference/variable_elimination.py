@@ -15,6 +15,8 @@ from pgmquiz.bank.mistakes.inference import FACTOR_LEFT_OUT, NORMALISE_MIDWAY, T
 from pgmquiz.bank.networks import numbers_of, random_network
 from pgmquiz.bank.parts import Ask, Probability, Vector
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.sums import normalise, sum_out
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import multiply
 from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
@@ -170,4 +172,12 @@ def recompute(scene: Scene) -> dict[str, object]:
     return keys | {"evidence": share.evidence, "posterior": share.value}
 
 
-FAMILY = Family(draw, pose, recompute)
+def walk(scene: Scene, problem: Problem, working: Working) -> dict[str, object]:
+    trace = problem.facts["elimination"]
+    weights = sum_out(working, trace)
+    if not scene.given:
+        return {problem.parts[-1].id: weights}
+    return {"posterior": normalise(working, trace, weights)[1]}
+
+
+FAMILY = Family(draw, pose, recompute, walk=walk)

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.learning.em_parts import em_problem, recompute
+from pgmquiz.bank.learning.em_parts import em_problem, recompute, walk
 from pgmquiz.bank.learning.mixtures import (
     CASES,
     HIDDEN,
@@ -60,4 +60,4 @@ def pose(scene: Scene) -> Problem:
     return em_problem(scene, _FIGURE, **words, ones="heads", values="flips")
 
 
-FAMILY: Family[Scene] = Family(draw, pose, recompute)
+FAMILY: Family[Scene] = Family(draw, pose, recompute, walk=walk)

@@ -21,6 +21,8 @@ from pgmquiz.bank.mistakes.learning import (
     UNIT_WEIGHTS,
 )
 from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
+from pgmquiz.bank.working import Working
+from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.inference.enumeration import Row, weight_table
 from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
@@ -202,6 +204,10 @@ def _restart(mixture: Mixture, step: EmStep) -> Choice:
         mistakes=slips,
         facts={"new_rates": new, "reached": log(reached.numerator) - log(reached.denominator)},
     )
+
+
+def walk(mixture: Mixture, problem: Problem, working: Working) -> dict[str, object]:
+    return {"rates": update_rates(working, problem.facts["step"], problem.facts["letters"])}
 
 
 def recompute(mixture: Mixture) -> dict[str, object]:

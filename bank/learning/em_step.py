@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.learning.em_parts import em_problem, recompute
+from pgmquiz.bank.learning.em_parts import em_problem, recompute, walk
 from pgmquiz.bank.learning.mixtures import (
     CASES,
     HIDDEN,
@@ -61,4 +61,4 @@ def pose(scene: Scene) -> Problem:
     return em_problem(scene, _FIGURE, **words, kinds="classes", ones="ones", values="values")
 
 
-FAMILY: Family[Scene] = Family(draw, pose, recompute)
+FAMILY: Family[Scene] = Family(draw, pose, recompute, walk=walk)

@@ -178,7 +178,8 @@ def _table(data: Ratings | Paths, name: str, node: str, pooled: Fit, apart: Fit)
         mistakes[JOIN_SEQUENCES] = _estimates(
             fit(joined.graph, joined.states, joined.rows, 0, shared), node
         )
-    return Table(name, value, points=2, probability=True, mistakes=mistakes)
+    labels = [", ".join(setting) for setting in pooled.tables[node]]
+    return Table(name, value, points=2, probability=True, mistakes=mistakes, labels=labels)
 
 
 def _joint(new: Event, pooled: Fit, tables: Mapping[str, Ask[Any]]) -> Probability:

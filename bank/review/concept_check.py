@@ -8,7 +8,6 @@ from typing import Any
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, random_dag
-from pgmquiz.bank.inference.placing import spread_out
 from pgmquiz.bank.networks import numbers_of, random_network
 from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.review.claim import Claim, Drawn
@@ -123,7 +122,7 @@ def pose(scene: Scene) -> Problem:
         parts,
         identity=(numbers_of(model), frozenset((c.block, astuple(c)) for c in scene.claims)),
         facts={"pair": pair, **check},
-        figures={"graph": graph_figure(model.graph, at=spread_out(model.graph))},
+        figures={"graph": graph_figure(model.graph)},
         aims={
             "the verdicts must not all be the same": len({part.value for part in parts}) > 1,
             "some claim must catch a named mistake": any(part.mistakes for part in parts),

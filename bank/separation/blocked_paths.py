@@ -18,9 +18,8 @@ from pgmquiz.bank.mistakes.independence import (
 )
 from pgmquiz.bank.parts import Ask, Count, NodeSet, YesNo
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, trap
 from pgmquiz.bank.separation.paths import (
-    WRONG_RULES,
     all_but,
     blockers_by_ancestry,
     candidate_graphs,
@@ -91,7 +90,7 @@ def _search(
             # As many are named as the level's smallest count, so that they do not betray the count.
             named = sorted(rng.sample(paths, min(shape.edges)), key=paths.index)
             keys = [frozenset(_blockers(path)) for path in named]
-            wrong = [frozenset(_blockers(path, WRONG_RULES[shape.lesson])) for path in named]
+            wrong = [frozenset(_blockers(path, MISREAD_JUNCTIONS[shape.lesson])) for path in named]
             relevant = _bears_on(dag, paths, given) and _bears_on(dag, paths, [added])
             if relevant and keys != wrong and len(set(keys)) == len(keys):
                 return Scene(dag, ends, given, tuple(path.nodes for path in named), added)
@@ -164,7 +163,7 @@ def _blocking(scene: Scene, number: int, path: Path) -> NodeSet:
         nodes=scene.dag.nodes,
         excluded=all_but(scene.dag, *path.nodes[1:-1]),
         roles=dict.fromkeys(path.nodes, "blocking node"),
-        slips={mistake: _blockers(path, rule) for mistake, rule in WRONG_RULES.items()},
+        slips={mistake: _blockers(path, rule) for mistake, rule in MISREAD_JUNCTIONS.items()},
         block="path",
         facts={"path": path, "first": number == 1},
     )
@@ -173,7 +172,7 @@ def _blocking(scene: Scene, number: int, path: Path) -> NodeSet:
 def _open_count(verdict: Separation) -> Count:
     slips = {
         mistake: sum(not _blockers(path, rule) for path in verdict.paths)
-        for mistake, rule in WRONG_RULES.items()
+        for mistake, rule in MISREAD_JUNCTIONS.items()
     }
     return Count("open", len(verdict.open_paths), slips=slips)
 

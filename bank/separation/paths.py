@@ -1,6 +1,6 @@
 """What the families that work path by path have in common."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 from pgmquiz.bank.family import Rejected
@@ -9,20 +9,12 @@ from pgmquiz.bank.graphs import is_connected, random_dag
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     IGNORE_DESCENDANTS,
-    OBSERVED_COLLIDER_BLOCKS,
-    UNOBSERVED_COLLIDER_OPEN,
 )
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.figures import GraphFigure
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, reachable
-from pgmquiz.solver.graphs.separation import Junction, Separation
+from pgmquiz.solver.graphs.separation import Separation
 
-# Whether a node blocks its path, in the eyes of someone who makes the mistake.
-WRONG_RULES: Mapping[NamedMistake, Callable[[Junction], bool]] = {
-    IGNORE_DESCENDANTS: lambda j: j.observed != (j.shape == "collider"),
-    OBSERVED_COLLIDER_BLOCKS: lambda j: j.observed or j.blocks,
-    UNOBSERVED_COLLIDER_OPEN: lambda j: j.observed and j.blocks,
-}
 _GRAPH_TRIES = 80
 
 

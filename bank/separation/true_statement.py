@@ -159,10 +159,10 @@ def pose(scene: Scene) -> Problem:
 
 
 def _spellings(claim: Claim) -> list[str]:
-    """The statement as it might be typed, with either side first. The grader reads _|_ as |."""
+    """The statement as it might be typed, with either side first."""
     given = f" | {', '.join(claim.given)}" if claim.given else ""
     sides = permutations(", ".join(side) for side in (claim.left, claim.right))
-    return [f"{one} {sign} {other}{given}" for one, other in sides for sign in "⊥|"]
+    return [f"{one} ⊥ {other}{given}" for one, other in sides]
 
 
 def _spoiling(dag: Dag, true: Claim, trials: dict[str, Separation]) -> NodeSet:

@@ -26,8 +26,7 @@ from pgmquiz.bank.reals import Real
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE, places
 from pgmquiz.grader.exercise import Level
-from pgmquiz.grader.kinds import AnyPart
-from pgmquiz.solver.closed_forms import ClosedForm, symbolic
+from pgmquiz.solver.closed_forms import symbolic
 from pgmquiz.solver.graphs.directed import Edge, Nodes, numbered
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 from pgmquiz.solver.inference.ising import Ising, IsingSum, Spins
@@ -90,24 +89,12 @@ def draw(rng: Rng, level: Level) -> Scene:
     )
 
 
-class _Formula(Expression):
-    """Reading a sum of exponentials is slow, and the few that there are recur, so keep them."""
-
-    @lru_cache(maxsize=1024)  # noqa: B019 (the instances are kept anyway)
-    def normal(self, value: "str | ClosedForm") -> Hashable:
-        return super().normal(value)
-
-    @lru_cache(maxsize=256)  # noqa: B019
-    def stored(self, **fields: Any) -> AnyPart:
-        return super().stored(**fields)
-
-
 @lru_cache(maxsize=256)
 def _formula(nodes: Nodes, edges: tuple[Edge, ...], has_field: bool) -> Expression:
     sympy, graph = symbolic(), UndirectedGraph(edges, nodes)
     beta, h = sympy.Symbol("beta"), sympy.Symbol("h") if has_field else 0
     z = Ising(graph, beta, h).partition_function()
-    return _Formula(
+    return Expression(
         "formula",
         z.value,
         symbols={"beta": "real", "h": "real"} if has_field else {"beta": "real"},

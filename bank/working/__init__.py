@@ -74,7 +74,7 @@ class Working:
     ) -> Any:
         number = len(self.steps) + 1
         self.openings += [(number, m) for m, (own, _) in ways.items() if own != ways[None][0]]
-        mistake = self.planted.get(number)
+        mistake = self.planted.get(number) if self.planted.get(number) in ways else None
         value, formulas = ways[mistake]
         file, name = kind.split(".")
         step = Step(number, kind, f"{file}.{reason or name}", value, formulas, facts, mistake)

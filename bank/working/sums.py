@@ -42,6 +42,8 @@ def sum_out(working: Working, trace: Elimination) -> list[Fraction]:
     settings = list(model.settings(trace.keep))
     left = [entries(trace.remaining, setting) for setting in settings]
     if len(trace.remaining) == 1:
+        if trace.keep and not trace.given:
+            working.claim("sums.marginal", None, trace=trace)
         return [own for [own] in left]
     wrong = {FACTOR_LEFT_OUT: [product_of(own[1:]) for own in left]}
     terms = list(map(product_of, left))

@@ -12,7 +12,7 @@ from pgmquiz.generator.markup import Element, parse, plain
 
 # A longer table is set in two halves, side by side.
 _LONG_TABLE = 12
-_LONG_FORMULA = 32  # characters
+_LONG_FORMULA = 24  # characters
 
 
 def write(request: Request) -> Document:

@@ -1,6 +1,5 @@
 """Where the nodes and edges of a graph go, in centimetres, with y growing downwards."""
 
-from cmath import phase, rect
 from collections.abc import Sequence
 from functools import lru_cache
 from math import dist
@@ -40,7 +39,7 @@ def lay_out(figure: GraphFigure) -> Layout:
     if len(pinned) == len(figure.nodes):
         layout = _as_pinned(pinned, edges)
     else:
-        layout = _by_graphviz(len(figure.nodes), edges, figure.directed)
+        layout = (_by_graphviz if figure.directed else _by_springs)(len(figure.nodes), edges)
     plates = [{index[name] for name in plate.nodes} for plate in figure.plates]
     return layout._replace(boxes=tuple(_box(own, plates, layout.centres) for own in plates))
 
@@ -86,21 +85,25 @@ def _box(own: set[int], plates: list[set[int]], centres: Sequence[Point]) -> tup
 
 
 @lru_cache(maxsize=4096)
-def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...], directed: bool) -> Layout:
+def _by_springs(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
+    from pgmquiz.generator.figures.springs import spread_out
+
+    return _as_pinned(spread_out(size, edges), edges)
+
+
+@lru_cache(maxsize=4096)
+def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...]) -> Layout:
     from pygraphviz import AGraph
 
     nodes = "".join(f"{node};" for node in range(size))
     arrows = "".join(f"{tail}->{head};" for tail, head in edges)
     graph = AGraph(
-        string=f"digraph {{ ranksep=0.24; nodesep=0.32; overlap=scale; "
-        f"edge [arrowhead=none, len=0.52]; "
+        string=f"digraph {{ ranksep=0.24; nodesep=0.32; edge [arrowhead=none]; "
         f'node [shape=circle, label="", fixedsize=true, width={2 * RADIUS / _CM_PER_INCH}]; '
         f"{nodes}{arrows} }}"
     )
-    graph.layout("dot" if directed else "neato")
+    graph.layout("dot")
     centres = tuple(_point(graph.get_node(node).attr["pos"]) for node in range(size))
-    if not directed:
-        return _as_pinned(_lying_flat(centres), edges)
     bends = tuple(
         ()
         if _is_clear(centres, tail, head)
@@ -108,16 +111,6 @@ def _by_graphviz(size: int, edges: tuple[tuple[int, int], ...], directed: bool) 
         for tail, head in edges
     )
     return Layout(centres, bends)
-
-
-def _lying_flat(centres: Sequence[Point]) -> tuple[Point, ...]:
-    """In grid units, turned so that the long axis runs across the page, first node leftmost."""
-    points = [complex(*centre) for centre in centres]
-    middle = sum(points) / len(points)
-    turn = rect(1 / _GRID, -phase(sum((point - middle) ** 2 for point in points)) / 2)
-    turn *= -1 if ((points[0] - middle) * turn).real > 0 else 1
-    turned = ((point - middle) * turn for point in points)
-    return tuple((round(point.real, 2), round(point.imag, 2)) for point in turned)
 
 
 def _point(position: str) -> Point:

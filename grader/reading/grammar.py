@@ -32,7 +32,8 @@ _GRAMMAR = rf"""
 ?closed: group | CONSTANT -> constant | SYMBOL -> symbol | "\\frac" braced braced -> fraction
 ?group: "(" sum ")" -> group | "[" sum "]" -> group | braced
 ?braced: "{{" sum "}}" -> group
-FUNCTION.2: /exp|ln|log(_?\{{(2|10|e)\}}|_(2|10|e)|(2|10)(?= ?[([{{]))?|sqrt|√|sigmoid|cosh|sinh|tanh/
+FUNCTION.2: /exp|ln|log(_?\{{(2|10|e)\}}|_(2|10|e)|(2|10)(?= ?[([{{]))?/
+    | /sqrt|√|sigmoid|cosh|sinh|tanh/
 CONSTANT: /e|pi/
 SYMBOL: /[{chr(FIRST_SYMBOL)}-{chr(FIRST_SYMBOL + MAX_SYMBOLS - 1)}]/
 MIXED.2: /\d+ (?!0)\d+\/\d+(?![\d.,]| \d)/

@@ -159,8 +159,11 @@ def test_every_named_mistake_is_used_by_some_family():
     modules = [f"{mistakes.__name__}.{own.name}" for own in pkgutil.iter_modules(mistakes.__path__)]
     values = [value for name in modules for value in vars(import_module(name)).values()]
     named = [value.id for value in set(filter(is_mistake, values))]
-    exercises = (e for case in FAMILY_LEVELS for e in variants(*case, count=15).exercises)
-    used = {m.id for e in exercises for part in e.parts for m in part.mistakes}
+    exercises = [e for case in FAMILY_LEVELS for e in variants(*case, count=15).exercises]
+    planted = pgmquiz.generate("all", 12, seed="tests", mode="find-error").exercises
+    shown = "".join(exercise.solution for exercise in planted)
+    used = {m.id for e in (*exercises, *planted) for part in e.parts for m in part.mistakes}
+    used |= {value.id for value in filter(is_mistake, values) if value.feedback in shown}
     assert sorted(named) == sorted(used)
 
 

@@ -54,7 +54,7 @@ def test_a_poor_family_is_shown_up(monkeypatch):
 
 
 def test_the_report(cli):
-    text = cli("audit", "three-nodes", "d-separation", "-n", 20, "--level", "easy").stdout
+    text = cli("audit", "factor-graph", "d-separation", "-n", 20, "--level", "easy").stdout
     first, second = text.strip().split("\n\n")
     assert "counting relabellings" in first
     assert "counting relabellings" not in second

@@ -43,7 +43,7 @@ def test_export_will_not_overwrite_its_manifest(cli):
     ("words", "message"),
     [
         (["naive-bays"], "did you mean 'naive-bayes'?"),
-        (["zzz"], "choose from count-parameters"),
+        (["zzz"], "choose from factorization"),
         (["naive-bayes", "--level", "expert"], "'easy', 'medium', 'hard'"),
         (["naive-bayes", "--solution"], "--solutions"),
         (["naive-bayes", "-n", "many"], "not a valid integer"),

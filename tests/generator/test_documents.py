@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from support import FAMILIES, ROOT, variants
 
 import pgmquiz
-from pgmquiz.bank.catalogue import LEVELS
+from pgmquiz.bank.catalogue import LEVELS, select
 from pgmquiz.generator.markup import parse, plain
 from pgmquiz.grader.kinds import ChoicePart, NumberPart
 from pgmquiz.grader.manifest import json_schema
@@ -27,6 +27,8 @@ def sample(level, names=tuple(FAMILIES), count=1):
 
 def every_level(family):
     exercises = [e for level in LEVELS for e in variants(family, level, count=2).exercises]
+    for mode in ("explain", "find-error") if select([family])[0].load().walk else ():
+        exercises += pgmquiz.generate(family, 2, seed=1, level="hard", mode=mode).exercises
     return pgmquiz.Manifest(format_version=1, title=family, exercises=tuple(exercises))
 
 

@@ -1,20 +1,15 @@
-"""Places for the nodes of a small, connected, sparse graph, with no node on or near an edge.
+"""Places for the nodes of a small undirected graph, with no node on or near an edge.
 
 Springs that start at random now and then settle in a tangle. These start from several
 windings of a ring, and the best is kept. If even that is cramped, the ring itself is used.
 """
 
 from cmath import phase, rect
-from functools import lru_cache
 from itertools import combinations
 from math import tau
 
 import numpy as np
 from numpy.typing import NDArray
-
-from pgmquiz.bank.figures import Positions
-from pgmquiz.solver.graphs.directed import Dag, reachable
-from pgmquiz.solver.graphs.separation import Graph
 
 _Edges = tuple[tuple[int, int], ...]
 _Points = NDArray[np.complex128]
@@ -25,19 +20,13 @@ _WINDINGS = (0.9, 1.37, 1.73, 2.19, 2.71, 3.31, 3.89, 4.57)
 _STEPS, _MAX_STRETCH = 40, 1.5
 
 
-def spread_out(graph: Graph) -> Positions | None:
-    """None leaves the layout to the figure: for a directed graph, or one in several pieces."""
-    if isinstance(graph, Dag) or len(reachable(graph.neighbours, graph.nodes[:1])) < len(
-        graph.nodes
-    ):
-        return None
-    edges = tuple((graph.position[one], graph.position[other]) for one, other in graph.edges)
-    return dict(zip(graph.nodes, _places(len(graph.nodes), edges), strict=True))
-
-
-@lru_cache(maxsize=4096)
-def _places(size: int, edges: _Edges) -> list[tuple[float, float]]:
-    order = _depth_first(0, edges, [])
+def spread_out(size: int, edges: _Edges) -> tuple[tuple[float, float], ...]:
+    order: list[int] = []
+    for node in range(size):
+        if node not in order:
+            _depth_first(node, edges, order)
+    if size == 1:
+        return ((0, 0),)
     angles = np.array([tau * order.index(node) / size for node in range(size)])
     ring = np.exp(1j * angles)
     relaxed = _relaxed(np.exp(1j * np.outer(_WINDINGS, angles)), edges)
@@ -45,15 +34,14 @@ def _places(size: int, edges: _Edges) -> list[tuple[float, float]]:
     points = points * _room_needed(points, edges)
     points *= rect(1, -phase((points**2).sum()) / 2)  # the long axis runs across the page
     points -= complex(points.real.min(), points.imag.min())
-    return [(round(point.real, 2), round(point.imag, 2)) for point in points.tolist()]
+    return tuple((round(point.real, 2), round(point.imag, 2)) for point in points.tolist())
 
 
-def _depth_first(node: int, edges: _Edges, seen: list[int]) -> list[int]:
+def _depth_first(node: int, edges: _Edges, seen: list[int]) -> None:
     seen.append(node)
     for other in (sum(edge) - node for edge in edges if node in edge):
         if other not in seen:
             _depth_first(other, edges, seen)
-    return seen
 
 
 def _relaxed(points: _Points, edges: _Edges) -> _Points:
@@ -64,6 +52,7 @@ def _relaxed(points: _Points, edges: _Edges) -> _Points:
         steps[one, other] = steps[other, one] = 1
     for via in range(size):
         steps = np.minimum(steps, steps[:, [via]] + steps[[via], :])
+    steps[steps == size] = 2  # so that separate pieces stay near each other
     weights = (1 - itself) / (steps + itself) ** 2
     solve, pulls = np.linalg.inv(np.diag(weights.sum(1)) - weights + 1), weights * steps * _EDGE
     for _ in range(_STEPS):
