@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
+from itertools import permutations
+from math import gcd, prod
 from typing import Any
 
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import Positions
-from pgmquiz.bank.inference.messages import Link, Working
+from pgmquiz.bank.inference.messages import Link, Messages
 from pgmquiz.bank.inference.squares import factor_figure
 from pgmquiz.bank.mistakes.undirected import SUM_EACH_POTENTIAL
 from pgmquiz.bank.networks import numbers_of
@@ -43,6 +44,8 @@ _FORK = {"A": (0.0, 0.0), "B": (0.0, 0.9), "f1": (0.7, 0.45)}
 _FORK |= {"C": (1.5, 0.45), "f2": (2.3, 0.45), "D": (3.1, 0.45)}
 # Where the square of a one-variable factor sits, from its variable.
 _ABOVE, _LEFT, _RIGHT = (0.0, -0.8), (-0.8, 0.0), (0.8, 0.0)
+# Tables on one variable. No two are in proportion, so using the wrong one always shows.
+_LEANINGS = [[a, b] for a, b in permutations(range(1, 5), 2) if gcd(a, b) == 1]
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -73,7 +76,7 @@ def _scene(
     outward: tuple[int, str] | None = None,
 ) -> Scene:
     tables = [rng.sample([1, 1, 1, 2, 2, 3, 3, 4, 5], 2 ** len(scope)) for scope in scopes]
-    tables += [rng.sample(range(1, 5), 2) for _ in lone]
+    tables += rng.sample(_LEANINGS, len(lone))
     states = dict.fromkeys(sorted(set("".join(scopes))), BINARY)
     at = dict(layout)
     for number, (node, (right, down)) in enumerate(lone.items(), start=len(scopes) + 1):
@@ -84,22 +87,25 @@ def _scene(
 
 def pose(scene: Scene) -> Problem:
     field, trace = scene.field, sum_product(scene.field)
-    working = Working(trace)
+    messages = Messages(trace)
     inward = enumerate(scene.inward, start=1)
-    parts: list[Ask[Any]] = [working.ask_message(f"message-{n}", link) for n, link in inward]
-    belief = working.answered(scene.root)
+    parts: list[Ask[Any]] = [messages.ask_message(f"message-{n}", link) for n, link in inward]
+    belief = messages.answered(scene.root)
     z = Count(
         "z",
         trace.total,
         slips={SUM_EACH_POTENTIAL: prod(factor.total for factor in field.factors)},
         follows=belief and belief.entry(0) + belief.entry(1),
     )
-    parts += z, working.ask_marginal("marginal", scene.root, z)
+    parts += z, messages.ask_marginal("marginal", scene.root, z)
     last = scene.outward[1] if scene.outward else scene.root
     if scene.outward:
-        parts += working.ask_message("outward", scene.outward), working.ask_marginal("other", last)
+        parts += (
+            messages.ask_message("outward", scene.outward),
+            messages.ask_marginal("other", last),
+        )
     graph = factor_graph(field.states, [factor.scope for factor in field.factors])
-    asked = [trace.messages[link] for link in working.asked]
+    asked = [trace.messages[link] for link in messages.asked]
     asked += trace.beliefs[scene.root], trace.beliefs[last]
     return Problem(
         parts,

@@ -1,5 +1,6 @@
 """Elimination orders: all give the same answer, but they build tables of very different sizes."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import combinations, permutations
 from math import prod
@@ -118,8 +119,17 @@ def _best_parts(task: Task, first: OrderCost, greedy: OrderCost) -> list[Ask[Any
     ]
 
 
+def _identity(scene: Scene) -> Hashable:
+    """Each node goes by its place in the question, so that renaming makes no new problem."""
+    task = scene.task
+    nodes = (*scene.first, task.query, *task.observed)
+    edge = tuple if isinstance(task.graph, Dag) else frozenset
+    edges = frozenset(edge(map(nodes.index, own)) for own in task.graph.edges)
+    return edges, tuple(map(nodes.index, scene.second)), tuple(task.sizes[n] for n in nodes)
+
+
 def pose(scene: Scene) -> Problem:
-    task, nodes = scene.task, scene.task.graph.nodes
+    task = scene.task
     first, second = task.cost(scene.first), task.cost(scene.second)
     greedy = task.cost(task.search.greedy_orders[0])
     best, least = _best_parts(task, first, greedy)
@@ -127,10 +137,9 @@ def pose(scene: Scene) -> Problem:
     fill = [pair for pair in dict.fromkeys(made) if pair not in task.joined.edges]
     filled = UndirectedGraph([*task.joined.edges, *fill], task.free)
     ring = dict(zip(task.free, _RING, strict=False)) if len(task.free) <= len(_RING) else None
-    named = (*task.factors, (task.query, *task.observed), scene.first, scene.second)
     return Problem(
         [*_cost_parts(task, first, second), best, least],
-        identity=(*(tuple(map(nodes.index, own)) for own in named), *task.sizes.values()),
+        identity=_identity(scene),
         facts={
             "costs": {"first": first, "second": second, "greedy": greedy},
             "best": task.cost(best.value),

@@ -1,5 +1,6 @@
 """Factor graphs: a square for each factor shows whether a cycle of the model is really a loop."""
 
+from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -52,12 +53,14 @@ def draw(rng: Rng, level: Level) -> Scene:
     is_tree = rng.chance(0.5)
     if level == "medium":
         graph = _draw_field(rng, node_names(rng, 6), is_tree)
-        return Scene(graph, rng.pick(graph.nodes))
+        # A node in just one factor would only ask for that scope again.
+        uses = Counter(node for scope in converted(graph).scopes for node in scope)
+        return Scene(graph, rng.pick([node for node in graph.nodes if uses[node] > 1]))
     if level == "easy":
         dag = _draw_network(rng, node_names(rng, 5), is_tree, None)
         return Scene(dag, rng.pick([n for n in dag.nodes if markov_blanket(dag, n).coparents]))
     # A tree stays a tree when it is moralised, so only three pairs of verdicts can occur.
-    verdicts = rng.pick([(True, True), (False, True), (False, False)])
+    verdicts = rng.pick([(True, True), (False, False)] * 2 + [(False, True)])
     return Scene(_draw_network(rng, node_names(rng, 7), *verdicts), moralise=True)
 
 

@@ -22,7 +22,7 @@ from pgmquiz.solver.models import BINARY
 Link = tuple[Vertex, Vertex]  # a sender and a receiver
 
 
-class Working:
+class Messages:
     """The messages, and what each comes to when it is built on the student's earlier answers."""
 
     def __init__(self, trace: Propagation) -> None:

@@ -12,7 +12,7 @@ from pgmquiz.bank.figures import Positions, graph_figure
 from pgmquiz.bank.inference.products import Input, entry_labels, followed, transposed
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING, SUM_OVER_EVIDENCE
 from pgmquiz.bank.mistakes.inference import FACTOR_LEFT_OUT, NORMALISE_MIDWAY, TABLE_TRANSPOSED
-from pgmquiz.bank.networks import numbers_of, random_network
+from pgmquiz.bank.networks import numbers_of
 from pgmquiz.bank.parts import Ask, Probability, Vector
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.working import Working
@@ -41,6 +41,12 @@ _SHAPES: dict[Level, dict[str, list[tuple[float, float]]]] = {
 }
 # How many variables each new factor has.
 _WIDTHS = {"easy": (1, 1, 1), "medium": (1, 1, 1), "hard": (2, 2, 1)}
+# The rows of a table, by the number of parents. They lie far apart, so that evidence carries.
+_ROWS = [
+    [own for own in permutations(range(1, 10), 2**count) if max(own) - min(own) >= spread]
+    for count, spread in enumerate([0, 3, 5])
+]
+_LEAST_SHIFT = Fraction(1, 50)
 
 
 @dataclass(frozen=True)
@@ -60,7 +66,11 @@ def draw(rng: Rng, level: Level) -> Scene:
     query, order = rng.pick(plans)
     given = {"E": rng.pick(BINARY)} if "E" in dag.nodes else {}
     at = dict(zip(dag.nodes, places, strict=True))
-    return Scene(random_network(rng, dag), query, order, given, at)
+    tables = {
+        node: (own, [Fraction(tenths, 10) for tenths in rng.pick(_ROWS[len(own)])])
+        for node, own in dag.parents.items()
+    }
+    return Scene(BayesNet.binary(tables), query, order, given, at)
 
 
 @cache
@@ -110,7 +120,9 @@ def _factor_part(net: BayesNet, step: Step, earlier: Sequence[Ask[Any]]) -> Vect
     )
 
 
-def _posterior_parts(trace: Elimination, earlier: Sequence[Ask[Any]]) -> list[Ask[Any]]:
+def _posterior_parts(
+    trace: Elimination, prior: Fraction, earlier: Sequence[Ask[Any]]
+) -> list[Ask[Any]]:
     weights = followed(trace.model, _inputs(trace.remaining, earlier), trace.keep)
     assert weights is not None
     event = dict.fromkeys(trace.keep, "1")
@@ -120,10 +132,7 @@ def _posterior_parts(trace: Elimination, earlier: Sequence[Ask[Any]]) -> list[As
     posterior = Probability(
         "posterior",
         trace.weight(event) / trace.total,
-        mistakes={
-            SKIP_NORMALISING: trace.weight(event),
-            SUM_OVER_EVIDENCE: probability(trace.model, event),
-        },
+        mistakes={SKIP_NORMALISING: trace.weight(event), SUM_OVER_EVIDENCE: prior},
         follows=weights.entry(1) / evidence,
     )
     return [evidence, posterior]
@@ -138,8 +147,11 @@ def pose(scene: Scene) -> Problem:
     parts: list[Ask[Any]] = []
     for step in trace.steps:
         parts.append(_factor_part(net, step, parts))
+    prior = probability(net, {scene.query: "1"})
+    aims = {"no new factor may be constant": all(len(set(f.values)) > 1 for f in made)}
     if given:
-        parts += _posterior_parts(trace, parts)
+        parts += _posterior_parts(trace, prior, parts)
+        aims["the evidence must move the belief"] = abs(parts[-1].value - prior) >= _LEAST_SHIFT
     named = [scene.query, *scene.order, *given]
     return Problem(
         parts,
@@ -147,10 +159,10 @@ def pose(scene: Scene) -> Problem:
         facts={
             "elimination": trace,
             "worlds": weight_table(net, {scene.query: "1", **given}),
-            "prior": probability(net, {scene.query: "1"}),
+            "prior": prior,
         },
         figures={"graph": graph_figure(net.graph, observed=given, at=scene.at)},
-        aims={"no new factor may be constant": all(len(set(f.values)) > 1 for f in made)},
+        aims=aims,
     )
 
 

@@ -23,8 +23,8 @@ NORMALISE_MIDWAY = NamedMistake(
 )
 TABLE_TRANSPOSED = NamedMistake(
     "table-transposed",
-    "That reads a table with its two variables swapped. Hold the variable that stays fixed, and "
-    "add over the other.",
+    "That reads a table with its two variables swapped. Each entry of the result adds over the "
+    "variable that goes, at one value of the variable that stays.",
     safe=True,
 )
 IGNORE_FILL_IN = NamedMistake(

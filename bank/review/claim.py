@@ -15,7 +15,7 @@ Drawn = BayesNet | RandomField
 M = TypeVar("M", bound=Drawn)
 
 
-class Working(NamedTuple):
+class Grounds(NamedTuple):
     """What the solution shows, and the mistake that would lead to the other verdict."""
 
     facts: Mapping[str, Any]
@@ -34,14 +34,17 @@ class Claim(Generic[M]):
         raise NotImplementedError
 
     def topics(self) -> list[tuple[str, Nodes]]:
-        """Each node whose independence it turns on, with the evidence. No two claims share one."""
+        """Each node whose independence it turns on, with the evidence."""
         return []
+
+    def restates(self, other: "Claim[M]") -> bool:
+        return self == other or not set(self.topics()).isdisjoint(other.topics())
 
     def holds(self, model: M) -> bool:
         """The verdict from the structure, as a student would reach it."""
         raise NotImplementedError
 
-    def working(self, model: M) -> Working:
+    def grounds(self, model: M) -> Grounds:
         """A proof's facts or a witness. Raises Rejected if the numbers hide a false claim."""
         raise NotImplementedError
 

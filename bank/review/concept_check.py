@@ -1,8 +1,8 @@
 """True or false: claims that look alike, whose verdicts depend on the one model that is drawn."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from pgmquiz.bank.family import Family, Problem, Rejected, require
@@ -19,11 +19,13 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.inference.elimination import probability
 from pgmquiz.solver.models import BINARY, BayesNet, RandomField
 
+_Claims = Sequence[Claim[Any]]
 _Kinds = Sequence[type[Claim[Any]]]
 _OF_NETWORKS: _Kinds = (Readable, Unaffected, Reversible, Shielded)
 _OF_FIELDS: _Kinds = (Readable, ScalesZ, SurvivesScaling)
 _OF_INFERENCE: _Kinds = (BeliefsExact, SameCost)
 _NODES = {"easy": "ABCD", "medium": "ABCDE", "hard": "ABCDEF"}
+_CLAIMS = {"easy": 4, "medium": 5, "hard": 6}
 # Potentials that tie their two nodes firmly, so that a dependence shows several edges away.
 _FIRM = [
     (a, b, c, d)
@@ -48,16 +50,17 @@ def draw(rng: Rng, level: Level) -> Scene:
         *(_OF_NETWORKS if directed else _OF_FIELDS),
         *(() if level == "easy" else _OF_INFERENCE),
     ]
-    groups = [_draw_pair(rng, model, subtle + (not directed))]
-    for place, kind in enumerate(rng.sample(kinds, 2 if level == "easy" else 3)):
+    groups = [rng.shuffled(_draw_pair(rng, model, subtle + (not directed)))]
+    for kind in rng.shuffled(kinds):
+        made = list(chain(*groups))
         # At hard, one more kind comes as a pair of look-alikes.
-        count = 2 if subtle and place == 0 else 1
-        groups.append([_draw_claim(rng, model, kind, subtle) for _ in range(count)])
-        require(len(set(groups[-1])) == count, "no claim may be made twice")
-    claims = tuple(claim for group in rng.shuffled(groups) for claim in group)
-    topics = [topic for claim in claims for topic in claim.topics()]
-    require(len(set(topics)) == len(topics), "no claim may restate another")
-    return Scene(model, claims)
+        verdicts = rng.pick(_PAIR_VERDICTS)[: 2 if subtle and len(groups) == 1 else 1]
+        pools = (rng.shuffled(kind.candidates(rng, model, subtle)) for _ in verdicts)
+        if group := _choose(model, zip(pools, verdicts, strict=True), made):
+            groups.append(group)
+        if len(made + group) == _CLAIMS[level]:
+            return Scene(model, tuple(chain(*rng.shuffled(groups))))
+    raise Rejected("the model must allow enough claims")
 
 
 def _draw_model(rng: Rng, level: Level) -> Drawn:
@@ -74,7 +77,7 @@ def _draw_model(rng: Rng, level: Level) -> Drawn:
     raise Rejected("the graph must be connected")
 
 
-def _draw_pair(rng: Rng, model: Drawn, size: int) -> Sequence[Claim[Any]]:
+def _draw_pair(rng: Rng, model: Drawn, size: int) -> _Claims:
     pairs = rng.shuffled(look_alikes(rng, model, size))
     for wanted in rng.shuffled(_PAIR_VERDICTS):
         for pair in pairs:
@@ -83,15 +86,19 @@ def _draw_pair(rng: Rng, model: Drawn, size: int) -> Sequence[Claim[Any]]:
     raise Rejected("two nodes must be unjoined")
 
 
-def _draw_claim(rng: Rng, model: Drawn, kind: type[Claim[Any]], subtle: bool) -> Claim[Any]:
-    """The verdict is tossed first, and is met if the model allows it."""
-    pool, wanted = rng.shuffled(kind.candidates(rng, model, subtle)), rng.chance(0.5)
-    require(pool, "the model must allow a claim of each kind")
-    return next((claim for claim in pool if claim.holds(model) == wanted), pool[0])
+def _choose(model: Drawn, pools: Iterable[tuple[_Claims, bool]], made: _Claims) -> list[Claim[Any]]:
+    """A fresh claim from each pool, with its verdict if the model allows that. Or none at all."""
+    group: list[Claim[Any]] = []
+    for pool, wanted in pools:
+        fresh = [own for own in pool if not any(map(own.restates, [*made, *group]))]
+        if not fresh:
+            return []
+        group.append(next((own for own in fresh if own.holds(model) == wanted), fresh[0]))
+    return group
 
 
 def _part(number: int, claim: Claim[Any], model: Drawn) -> YesNo:
-    holds, (facts, mistake) = claim.holds(model), claim.working(model)
+    holds, (facts, mistake) = claim.holds(model), claim.grounds(model)
     return YesNo(
         f"claim-{number}",
         holds,

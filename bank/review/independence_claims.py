@@ -9,7 +9,7 @@ from pgmquiz.bank.mistakes.independence import (
     FIRST_BLOCKED_PATH,
     OMIT_COPARENTS,
 )
-from pgmquiz.bank.review.claim import Claim, Drawn, Working, require_witness
+from pgmquiz.bank.review.claim import Claim, Drawn, Grounds, require_witness
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.solver.graphs.blankets import markov_blanket
@@ -43,7 +43,7 @@ class Independent(Claim[Drawn]):
     def holds(self, model: Drawn) -> bool:
         return is_separated(model.graph, [self.left], [self.right], self.given)
 
-    def working(self, model: Drawn) -> Working:
+    def grounds(self, model: Drawn) -> Grounds:
         paths = separation(model.graph, [self.left], [self.right], self.given)
         witness = None if paths.value else _witness(model, self.left, self.right, self.given)
         if not paths.directed:
@@ -52,7 +52,7 @@ class Independent(Claim[Drawn]):
             mistake = CONDITIONAL_IMPLIES_MARGINAL
         else:
             mistake = trap(paths)
-        return Working({"paths": paths, "witness": witness}, mistake)
+        return Grounds({"paths": paths, "witness": witness}, mistake)
 
     def retest(self, model: Drawn) -> bool:
         return is_independent(model, [self.left], [self.right], self.given)
@@ -104,11 +104,11 @@ class Shielded(Claim[BayesNet]):
     def holds(self, model: BayesNet) -> bool:
         return not self._missing(model)
 
-    def working(self, model: BayesNet) -> Working:
+    def grounds(self, model: BayesNet) -> Grounds:
         missing = self._missing(model)
         witness = _witness(model, self.node, missing[0], self.given) if missing else None
         facts = {"blanket": markov_blanket(model.graph, self.node), "witness": witness}
-        return Working(facts, OMIT_COPARENTS if missing else None)
+        return Grounds(facts, OMIT_COPARENTS if missing else None)
 
     def retest(self, model: BayesNet) -> bool:
         rest = [node for node in model.states if node not in (self.node, *self.given)]
@@ -143,10 +143,10 @@ class Reversible(Claim[BayesNet]):
     def holds(self, model: BayesNet) -> bool:
         return not self._unshared_parents(model.graph)
 
-    def working(self, model: BayesNet) -> Working:
+    def grounds(self, model: BayesNet) -> Grounds:
         dag = model.graph
         if self.holds(model):
-            return Working({"shared": dag.parents[self.tail]}, EVERY_ARROW_MATTERS)
+            return Grounds({"shared": dag.parents[self.tail]}, EVERY_ARROW_MATTERS)
         outsider = self._unshared_parents(dag)[0]
         makes = outsider in dag.parents[self.tail]
         middle, far = (self.tail, self.head) if makes else (self.head, self.tail)
@@ -154,7 +154,7 @@ class Reversible(Claim[BayesNet]):
         given = next(own for own in subsets(others) if is_separated(dag, [outsider], [far], own))
         after = separation(self._reversed(dag), [outsider], [far], given)
         [path] = [path for path in after.open_paths if path.nodes == (outsider, middle, far)]
-        return Working({"after": after, "path": path, "makes": makes}, REVERSAL_IS_FREE)
+        return Grounds({"after": after, "path": path, "makes": makes}, REVERSAL_IS_FREE)
 
     def retest(self, model: BayesNet) -> bool:
         return independences(model.graph) == independences(self._reversed(model.graph))

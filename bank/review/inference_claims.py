@@ -6,7 +6,7 @@ from itertools import combinations
 from pgmquiz.bank.family import require
 from pgmquiz.bank.inference.squares import shortest_loop
 from pgmquiz.bank.mistakes.inference import CLIQUE_IS_LOOP, LOOPY_IS_EXACT, ORDER_IRRELEVANT
-from pgmquiz.bank.review.claim import Claim, Drawn, Working, require_witness
+from pgmquiz.bank.review.claim import Claim, Drawn, Grounds, require_witness
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.factor import multiply
 from pgmquiz.solver.graphs.directed import Nodes, in_order
@@ -37,11 +37,11 @@ class BeliefsExact(Claim[Drawn]):
     def holds(self, model: Drawn) -> bool:
         return not self._graph(model).has_loop
 
-    def working(self, model: Drawn) -> Working:
+    def grounds(self, model: Drawn) -> Grounds:
         graph, given = self._graph(model), dict.fromkeys(self.given, "1")
         if not graph.has_loop:
             is_wide = any(len(scope) > 2 for scope in graph.scopes)
-            return Working({"squares": graph}, CLIQUE_IS_LOOP if is_wide else None)
+            return Grounds({"squares": graph}, CLIQUE_IS_LOOP if is_wide else None)
         passed, around = loopy_sum_product(model, _ROUNDS, given), shortest_loop(graph)[:-1:2]
         exact = {node: distribution(model, [node], given).values[1] for node in graph.nodes}
         node = max(exact, key=lambda own: abs(passed.belief(own)["1"] - exact[own]))
@@ -50,7 +50,7 @@ class BeliefsExact(Claim[Drawn]):
         drift = max(recent) - min(recent)
         require(20 * drift < abs(recent[-1] - exact[node]), "the belief must have settled")
         facts = {"around": around, "node": node, "passed": passed, "actual": exact[node]}
-        return Working({"squares": graph, **facts}, LOOPY_IS_EXACT)
+        return Grounds({"squares": graph, **facts}, LOOPY_IS_EXACT)
 
     def retest(self, model: Drawn) -> bool:
         # Without a loop, this many rounds carry every factor to every node.
@@ -77,8 +77,8 @@ class SameCost(Claim[Drawn]):
     def holds(self, model: Drawn) -> bool:
         return len({step.product_size for step in self._steps(model)}) == 1
 
-    def working(self, model: Drawn) -> Working:
-        return Working(
+    def grounds(self, model: Drawn) -> Grounds:
+        return Grounds(
             {"steps": self._steps(model)}, None if self.holds(model) else ORDER_IRRELEVANT
         )
 

@@ -7,7 +7,7 @@ from itertools import permutations
 from pgmquiz.bank.mistakes.concepts import POTENTIAL_IS_CONDITIONAL, TABLES_FLOW_BACK
 from pgmquiz.bank.mistakes.enumeration import REVERSE_CONDITIONAL
 from pgmquiz.bank.mistakes.undirected import SCALE_MATTERS
-from pgmquiz.bank.review.claim import Claim, Drawn, Working, require_witness
+from pgmquiz.bank.review.claim import Claim, Drawn, Grounds, require_witness
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.directed import Nodes
@@ -64,15 +64,15 @@ class Readable(Claim[Drawn]):
         below = model.graph.descendants(self.node)
         return not any(node in below for node in self.given)
 
-    def working(self, model: Drawn) -> Working:
+    def grounds(self, model: Drawn) -> Grounds:
         factor, actual = self._factor(model), _chance(model, self.node, self.given)
         facts = {"factor": factor, "entries": self._entries(model), "actual": actual}
         if self.holds(model):
-            return Working(facts)
+            return Grounds(facts)
         require_witness(actual, self._reading(model))
         if isinstance(model, RandomField):
-            return Working(facts, POTENTIAL_IS_CONDITIONAL)
-        return Working(facts, REVERSE_CONDITIONAL if factor.scope[0] == self.node else None)
+            return Grounds(facts, POTENTIAL_IS_CONDITIONAL)
+        return Grounds(facts, REVERSE_CONDITIONAL if factor.scope[0] == self.node else None)
 
     def retest(self, model: Drawn) -> bool:
         return _chance(model, self.node, self.given) == self._reading(model)
@@ -102,14 +102,14 @@ class Unaffected(Claim[BayesNet]):
     def holds(self, model: BayesNet) -> bool:
         return self.node not in model.graph.descendants(self.changed)
 
-    def working(self, model: BayesNet) -> Working:
+    def grounds(self, model: BayesNet) -> Grounds:
         if self.holds(model):
             is_below = self.changed in model.graph.descendants(self.node)
             kept = model.graph.ancestral([self.node]).nodes
-            return Working({"kept": kept}, TABLES_FLOW_BACK if is_below else None)
+            return Grounds({"kept": kept}, TABLES_FLOW_BACK if is_below else None)
         before, after = _chance(model, self.node), self._forced(model, "1")
         require_witness(before, after)
-        return Working({"before": before, "after": after})
+        return Grounds({"before": before, "after": after})
 
     def retest(self, model: BayesNet) -> bool:
         return all(self._forced(model, state) == _chance(model, self.node) for state in BINARY)
@@ -138,10 +138,10 @@ class ScalesZ(Claim[RandomField]):
     def holds(self, model: RandomField) -> bool:
         return bool(self.growth == self.multiplier ** len(self.positions))
 
-    def working(self, model: RandomField) -> Working:
+    def grounds(self, model: RandomField) -> Grounds:
         before, after = self._z(model)
         facts = {"before": before, "after": after, "ratio": after / before}
-        return Working(facts, SCALE_MATTERS if self.growth == 1 else None)
+        return Grounds(facts, SCALE_MATTERS if self.growth == 1 else None)
 
     def retest(self, model: RandomField) -> bool:
         before, after = self._z(model)
@@ -184,11 +184,11 @@ class SurvivesScaling(Claim[RandomField]):
     def holds(self, model: RandomField) -> bool:
         return not self.only or is_separated(model.graph, [self.node], [self.only], self.given)
 
-    def working(self, model: RandomField) -> Working:
+    def grounds(self, model: RandomField) -> Grounds:
         before, after = self._chances(model)
         if not self.holds(model):
             require_witness(before, after)
-        return Working({"before": before, "after": after}, None if self.only else SCALE_MATTERS)
+        return Grounds({"before": before, "after": after}, None if self.only else SCALE_MATTERS)
 
     def retest(self, model: RandomField) -> bool:
         return len(set(self._chances(model))) == 1

@@ -153,3 +153,11 @@ def test_a_wrong_message_is_followed_through():
         (0.5, "follow-through"),
         (0.5, "follow-through"),
     ]
+
+
+def test_renaming_the_nodes_makes_no_new_ordering_problem():
+    def identity(a, b, c, d):
+        task = Task(UndirectedGraph([(a, b), (a, c), (a, d)]), dict.fromkeys("ABCD", 2), d)
+        return elimination_order.pose(elimination_order.Scene(task, (a, b, c), (b, a, c))).identity
+
+    assert identity(*"ABCD") == identity(*"CADB")
