@@ -85,14 +85,18 @@ def _greedy(net: BayesNet, given: Event) -> Event:
     return world
 
 
-def _chance(name: str, share: Enumeration, evidence: Probability, **slips: Any) -> Probability:
+def _chance(name: str, share: Enumeration, evidence: Probability, **fields: Any) -> Probability:
     return Probability(
         name,
         share.value,
         mistakes={SKIP_NORMALISING: share.joint},
         follows=share.joint / evidence,
-        **slips,
+        **fields,
     )
+
+
+def _assignment(name: str, best: Event, nodes: Nodes, **fields: Any) -> Vector:
+    return Vector(name, _bits(best, nodes), exact=True, labels=nodes, points=2, **fields)
 
 
 def pose(scene: Scene) -> Problem:
@@ -105,17 +109,11 @@ def pose(scene: Scene) -> Problem:
     ones = [table.share({node: "1"}) for node in hidden]
     evidence = Probability("evidence", table.total, decimal=True)
     independent = prod((own.value for own in alone), start=Fraction(1))
+    one_by_one = {MARGINAL_WINNERS: _bits(winners.query, hidden)}
+    greedy = {GREEDY_ASSIGNMENT: _bits(_greedy(net, given), hidden)}
     parts: list[Ask[Any]] = [
         evidence,
-        Vector(
-            "best",
-            _bits(best.query, hidden),
-            exact=True,
-            labels=hidden,
-            points=2,
-            mistakes={MARGINAL_WINNERS: _bits(winners.query, hidden)},
-            slips={GREEDY_ASSIGNMENT: _bits(_greedy(net, given), hidden)},
-        ),
+        _assignment("best", best.query, hidden, mistakes=one_by_one, slips=greedy),
         _chance("best-chance", best, evidence),
         _marginals(ones, evidence),
         _chance("winners", winners, evidence, slips={PRODUCT_OF_MARGINALS: independent}),
@@ -124,13 +122,10 @@ def pose(scene: Scene) -> Problem:
         parts.append(_partial(table, scene.wanted, best.query))
     asked = positions(net.graph, given), tuple(given.values()), positions(net.graph, scene.wanted)
     facts = {"table": table, "best": best, "second": second, "winners": winners, "ones": ones}
-    return Problem(
-        parts,
-        identity=(numbers_of(net), asked),
-        facts={**facts, "maximised": most_probable(net, given, order=hidden)},
-        figures={"graph": graph_figure(net.graph, observed=given)},
-        aims={"each winner must be clear": min(own.value for own in alone) >= Fraction(51, 100)},
-    )
+    facts["maximised"] = most_probable(net, given, order=hidden)
+    figures = {"graph": graph_figure(net.graph, observed=given)}
+    aims = {"each winner must be clear": min(own.value for own in alone) >= Fraction(51, 100)}
+    return Problem(parts, (numbers_of(net), asked), facts, figures, aims)
 
 
 def _marginals(ones: Sequence[Enumeration], evidence: Probability) -> Vector:
@@ -147,15 +142,9 @@ def _marginals(ones: Sequence[Enumeration], evidence: Probability) -> Vector:
 
 def _partial(table: WeightTable, wanted: Nodes, best: Event) -> Vector:
     shares = _ranked(table, wanted)
-    return Vector(
-        "partial",
-        _bits(shares[0].query, wanted),
-        exact=True,
-        labels=wanted,
-        points=2,
-        mistakes={MAXIMISE_FOR_SUM: _bits(best, wanted)},
-        facts={"shares": shares},
-    )
+    mistakes = {MAXIMISE_FOR_SUM: _bits(best, wanted)}
+    facts = {"shares": shares}
+    return _assignment("partial", shares[0].query, wanted, mistakes=mistakes, facts=facts)
 
 
 def recompute(scene: Scene) -> dict[str, object]:

@@ -91,11 +91,11 @@ def _draw_samples(
 
 
 def _draw_uniforms(rng: Rng, net: BayesNet, given: Event) -> tuple[Fraction, ...]:
-    """The new sample is usually one that is kept, which chance alone would make rare."""
-    is_kept = rng.chance(0.7)
+    """The new sample is usually kept, and otherwise fails on just one piece of the evidence."""
+    misses = 0 if rng.chance(0.7) else 1
     for _ in range(_TRIES):
         uniforms = tuple(rng.sample(_UNIFORMS, len(net.states)))
-        if _fits(ancestral_sample(net, uniforms).value, given) == is_kept:
+        if len(given.items() - ancestral_sample(net, uniforms).value.items()) == misses:
             return uniforms
     raise Rejected("the new sample must meet the fate that was tossed for it")
 

@@ -27,7 +27,6 @@ FREQUENCY_AS_PROBABILITY = NamedMistake(
     "frequency-as-probability",
     "That is a share of these few samples, which is only an estimate. Work the probability out "
     "from the tables.",
-    safe=True,
 )
 MULTIPLY_BY_RATE = NamedMistake(
     "multiply-by-rate",

@@ -76,6 +76,11 @@ SYMMETRY_WITH_FIELD = NamedMistake(
     "The two values are equally likely only without a field. With one, flipping every spin "
     "changes the weight.",
 )
+IGNORE_GIVEN_SPIN = NamedMistake(
+    "ignore-given-spin",
+    "That is the probability with nothing given. The spins are coupled, so keep only the "
+    "configurations that agree with the given one.",
+)
 SWAP_MAP_KINDS = NamedMistake(
     "swap-map-kinds",
     "That swaps the two notions. An I-map claims nothing false, and a D-map misses nothing true.",

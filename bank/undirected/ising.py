@@ -13,9 +13,10 @@ from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import Positions, graph_figure
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.denoising import PAIRS_TWICE
-from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING, SUM_OVER_EVIDENCE
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.mistakes.undirected import (
     FIELD_SIGN,
+    IGNORE_GIVEN_SPIN,
     ONE_ALIGNED_STATE,
     ONE_PER_WEIGHT,
     POTENTIAL_IS_PROBABILITY,
@@ -46,6 +47,7 @@ _SHAPES = {
 }
 _BETAS = (-80, -60, -50, -40, -30, -20, 20, 25, 30, 40, 50, 60, 70, 75, 80, 90, 100)
 _FIELDS = (-50, -40, -30, -20, 20, 30, 40, 50)
+_VISIBLE = 0.02  # the least change in a probability that shows an effect
 
 
 @dataclass(frozen=True)
@@ -155,7 +157,7 @@ def _conditional(scene: Scene, sums: Mapping[str, IsingSum]) -> Probability:
         "conditional",
         sums["both"].value / sums["given"].value,
         points=2,
-        mistakes=_rounded({SKIP_NORMALISING: both / z, SUM_OVER_EVIDENCE: spin / z}),
+        mistakes=_rounded({SKIP_NORMALISING: both / z, IGNORE_GIVEN_SPIN: spin / z}),
     )
 
 
@@ -171,7 +173,20 @@ def pose(scene: Scene) -> Problem:
     if scene.given:
         parts.append(_conditional(scene, sums))
     facts = {"sums": sums, "rows": _half_table(graph), **_summed_out(scene)}
-    return Problem(parts, _identity(scene), facts, {"graph": graph_figure(graph, at=scene.at)})
+    figures = {"graph": graph_figure(graph, at=scene.at)}
+    return Problem(parts, _identity(scene), facts, figures, _aims(scene, sums))
+
+
+def _aims(scene: Scene, sums: Mapping[str, IsingSum]) -> dict[str, bool]:
+    weight = {name: _value(own, scene.beta, scene.h) for name, own in sums.items()}
+    alone = weight["spin"] / weight["z"]
+    aims = {"beta and h must differ in size": abs(scene.beta) != abs(scene.h)}
+    if scene.h:
+        aims["the field must visibly move the spin"] = abs(alone - 0.5) >= _VISIBLE
+    if scene.given:
+        moved = abs(weight["both"] / weight["given"] - alone)
+        aims["the given spin must visibly move the other"] = moved >= _VISIBLE
+    return aims
 
 
 def _identity(scene: Scene) -> Hashable:

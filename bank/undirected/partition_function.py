@@ -23,7 +23,7 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.inference.elimination import eliminate, partition_function, probability
-from pgmquiz.solver.inference.enumeration import weight_table
+from pgmquiz.solver.inference.enumeration import Enumeration, WeightTable, weight_table
 from pgmquiz.solver.models import BINARY, Event, RandomField
 
 EFFECTS = ("same", "larger", "smaller", "depends")
@@ -85,49 +85,54 @@ def _is_agreement(potential: Factor) -> bool:
     return potential.table.shape == (2, 2) and values == values[::-1]
 
 
-def pose(scene: Scene) -> Problem:
-    field, table = scene.field, weight_table(scene.field)
-    one, conditional = table.share(scene.world), table.share(scene.query, scene.given)
-    scale = prod(scene.multipliers.values())
-    total = Count if all(factor.denominator == 1 for factor in field.factors) else Exact
-    z = total(
+def _normalising(table: WeightTable, one: Enumeration) -> tuple[Count | Exact, Probability]:
+    factors = table.model.factors
+    kind = Count if all(factor.denominator == 1 for factor in factors) else Exact
+    z = kind(
         "z",
         table.total,
         points=2,
-        mistakes={SUM_EACH_POTENTIAL: prod(factor.total for factor in field.factors)},
+        mistakes={SUM_EACH_POTENTIAL: prod(factor.total for factor in factors)},
         slips={ADD_POTENTIALS: sum(sum(row.entries) for row in table.rows)},
     )
-    parts: list[Ask[Any]] = [
-        z,
-        Probability(
-            "world",
-            one.value,
-            mistakes={POTENTIAL_IS_PROBABILITY: one.joint},
-            follows=one.joint / z,
-        ),
-        Probability(
-            "conditional",
-            conditional.value,
-            points=2,
-            mistakes={
-                SKIP_NORMALISING: conditional.joint / table.total,
-                SUM_OVER_EVIDENCE: table.share(scene.query).value,
-            },
-        ),
-        total(
-            "rescaled-z",
-            table.total * scale,
-            mistakes={SCALE_MATTERS: table.total},
-            follows=z * scale,
+    return z, Probability(
+        "world", one.value, mistakes={POTENTIAL_IS_PROBABILITY: one.joint}, follows=one.joint / z
+    )
+
+
+def _conditional(table: WeightTable, share: Enumeration) -> Probability:
+    return Probability(
+        "conditional",
+        share.value,
+        points=2,
+        mistakes={
+            SKIP_NORMALISING: share.joint / table.total,
+            SUM_OVER_EVIDENCE: table.share(share.query).value,
+        },
+    )
+
+
+def _rescaling(z: Count | Exact, scale: int, effects: tuple[str, ...]) -> list[Ask[Any]]:
+    return [
+        type(z)(
+            "rescaled-z", z.value * scale, mistakes={SCALE_MATTERS: z.value}, follows=z * scale
         ),
         Choice(
             "effect",
             "same",
-            options=scene.effects,
+            options=effects,
             aliases=_EFFECT_WORDS,
             mistakes={SCALE_MATTERS: "larger"},
         ),
     ]
+
+
+def pose(scene: Scene) -> Problem:
+    field, table = scene.field, weight_table(scene.field)
+    one, conditional = table.share(scene.world), table.share(scene.query, scene.given)
+    scale = prod(scene.multipliers.values())
+    z, world = _normalising(table, one)
+    parts = [z, world, _conditional(table, conditional), *_rescaling(z, scale, scene.effects)]
     questions = (tuple(event.items()) for event in (scene.world, scene.query, scene.given))
     return Problem(
         parts,

@@ -103,26 +103,37 @@ def _draw_source(
 def _draw_candidates(
     rng: Rng, source: Graph, pairs: list[Edge], barred: set[_Shape]
 ) -> tuple[Graph, ...]:
-    """Two graphs within a link or two of the source, picked by verdict so that none is rare."""
-    nodes, true = source.nodes, set(independences(source))
+    """Two graphs that make different claims, picked by verdict so that none is rare."""
+    true = _claims(source.nodes, _shape(source))
+    pool: dict[frozenset[Statement], Graph] = {}
+    for graph in (_draw_near(rng, source, pairs) for _ in range(_POOL)):
+        if len(graph.edges) >= len(graph.nodes) - 2 and _shape(graph) not in barred:
+            pool.setdefault(_claims(graph.nodes, _shape(graph)), graph)
+    require(len(pool) > 2, "there must be a choice of graphs")
+    picked = []
+    for _ in range(2):
+        by_verdict = {_VERDICTS[claims <= true, claims >= true]: claims for claims in pool}
+        picked.append(pool.pop(rng.pick(list(by_verdict.values()))))
+    return tuple(rng.shuffled(picked))
+
+
+def _draw_near(rng: Rng, source: Graph, pairs: list[Edge]) -> Graph:
+    """A graph of either kind, which may lack one link of the source and may have one more."""
     joined = [pair for pair in pairs if pair[0] in source.neighbours[pair[1]]]
     apart = [pair for pair in pairs if pair not in joined]
-    pool: dict[str, list[Graph]] = {}
-    seen = set(barred)
-    for _ in range(_POOL):
-        edges = rng.sample(joined, len(joined) - rng.chance(0.35)) + rng.sample(
-            apart, rng.chance(0.3)
-        )
-        directed = rng.chance(0.6 if isinstance(source, Dag) else 0.85)
-        graph = _build(nodes, edges, rng.shuffled(nodes) if directed else ())
-        if len(edges) > (1 if len(nodes) == 4 else 0) and _shape(graph) not in seen:
-            seen.add(_shape(graph))
-            claims = set(independences(graph))
-            pool.setdefault(_VERDICTS[claims <= true, claims >= true], []).append(graph)
-    require(len(pool) > 1, "there must be a choice of verdicts")
-    verdicts = [rng.pick(list(pool)) for _ in range(2)]
-    require(all(verdicts.count(own) <= len(pool[own]) for own in pool), "the graphs must differ")
-    return tuple(pool[verdict].pop() for verdict in verdicts)
+    edges = rng.sample(joined, len(joined) - rng.chance(0.35)) + rng.sample(apart, rng.chance(0.3))
+    directed = rng.chance(0.6 if isinstance(source, Dag) else 0.85)
+    return _build(source.nodes, edges, rng.shuffled(source.nodes) if directed else ())
+
+
+@cache
+def _claims(nodes: Nodes, shape: _Shape) -> frozenset[Statement]:
+    return frozenset(independences(_graph(nodes, shape)))
+
+
+def _graph(nodes: Nodes, shape: _Shape) -> Graph:
+    directed, edges = shape
+    return Dag.from_edges(edges, nodes) if directed else UndirectedGraph(edges, nodes)
 
 
 def _shape(graph: Graph) -> _Shape:
@@ -173,11 +184,23 @@ def _judgement(source: Graph, number: int, graph: Graph) -> Choice:
         block="judge",
         facts={
             "number": number,
-            "claims": independences(graph),
             "comparison": comparison,
             "open_path": _open_path(graph, comparison.missed),
         },
     )
+
+
+def _separating_sets(graphs: Sequence[Graph]) -> list[tuple[Edge, list[list[Nodes]]]]:
+    """For each pair that some graph separates, the sets with which each graph does so."""
+    nodes = graphs[0].nodes
+    claims = [_claims(nodes, _shape(graph)) for graph in graphs]
+    rows = []
+    for pair in combinations(nodes, 2):
+        sets = list(subsets([node for node in nodes if node not in pair]))
+        cells = [[given for given in sets if (pair[:1], pair[1:], given) in own] for own in claims]
+        if any(cells):
+            rows.append((pair, cells))
+    return rows
 
 
 def pose(scene: Scene) -> Problem:
@@ -198,21 +221,22 @@ def pose(scene: Scene) -> Problem:
         ),
         YesNo("converts", twin is not None, mistakes={trap: twin is None}),
     ]
-    true, links = independences(source), minimal.value.neighbours
+    true = independences(source)
     given = tuple(map(tuple, true)) if scene.lists_independences else _shape(source)
-    return Problem(
-        parts,
-        identity=(given, frozenset(map(_shape, scene.candidates)), order),
-        facts={
-            "true_statements": true,
-            "minimal": minimal,
-            "hidden": [own for own in true if own.left[0] in links[own.right[0]]],
-            "twin": twin,
-            "fill_in": _fill_in(source, order),
-            "moral": moral_graph(source) if isinstance(source, Dag) else None,
-        },
-        figures=_figures(scene, minimal.value),
-    )
+    identity = given, frozenset(map(_shape, scene.candidates)), order
+    facts = {"true_statements": true, "minimal": minimal, "twin": twin}
+    facts |= _reasons(scene, true, minimal.value)
+    return Problem(parts, identity, facts, _figures(scene, minimal.value))
+
+
+def _reasons(scene: Scene, true: Sequence[Statement], minimal: Graph) -> dict[str, Any]:
+    source = scene.source
+    return {
+        "separating": _separating_sets([source, *scene.candidates]),
+        "hidden": [own for own in true if own.left[0] in minimal.neighbours[own.right[0]]],
+        "fill_in": _fill_in(source, scene.order),
+        "moral": moral_graph(source) if isinstance(source, Dag) else None,
+    }
 
 
 def _figures(scene: Scene, minimal: Graph) -> dict[str, Figure]:
@@ -228,8 +252,8 @@ def _figures(scene: Scene, minimal: Graph) -> dict[str, Figure]:
 
 
 @cache
-def _claims_by_paths(nodes: Nodes, directed: bool, edges: frozenset[Edge]) -> frozenset[Statement]:
-    graph = Dag.from_edges(edges, nodes) if directed else UndirectedGraph(edges, nodes)
+def _claims_by_paths(nodes: Nodes, shape: _Shape) -> frozenset[Statement]:
+    graph = _graph(nodes, shape)
     statements = (
         Statement(pair[:1], pair[1:], given)
         for pair in combinations(nodes, 2)
@@ -239,17 +263,17 @@ def _claims_by_paths(nodes: Nodes, directed: bool, edges: frozenset[Edge]) -> fr
 
 
 @cache
-def _converts_by_search(nodes: Nodes, directed: bool, edges: frozenset[Edge]) -> bool:
-    graph = Dag.from_edges(edges, nodes) if directed else UndirectedGraph(edges, nodes)
-    return bool(perfect_maps(graph, directed=not directed))
+def _converts_by_search(nodes: Nodes, shape: _Shape) -> bool:
+    graph = _graph(nodes, shape)
+    return bool(perfect_maps(graph, directed=not isinstance(graph, Dag)))
 
 
 def recompute(scene: Scene) -> dict[str, object]:
     source, nodes = scene.source, scene.source.nodes
-    true = _claims_by_paths(nodes, *_shape(source))
-    keys: dict[str, object] = {"converts": _converts_by_search(nodes, *_shape(source))}
+    true = _claims_by_paths(nodes, _shape(source))
+    keys: dict[str, object] = {"converts": _converts_by_search(nodes, _shape(source))}
     for number, graph in enumerate(scene.candidates, start=1):
-        claims = _claims_by_paths(nodes, *_shape(graph))
+        claims = _claims_by_paths(nodes, _shape(graph))
         keys[f"graph-{number}"] = _VERDICTS[claims <= true, claims >= true]
     if isinstance(source, Dag):
         keys["minimal"] = moral_graph(source).edges

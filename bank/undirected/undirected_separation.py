@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, Rejected, require
@@ -22,7 +22,7 @@ from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.directed import Edge, Nodes, in_order, reachable
 from pgmquiz.solver.graphs.maps import Statement
-from pgmquiz.solver.graphs.separation import is_separated, separation
+from pgmquiz.solver.graphs.separation import Path, is_separated, separation
 from pgmquiz.solver.graphs.separators import all_separators, minimal_separators, subsets
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 
@@ -138,11 +138,21 @@ def _blanket(graph: UndirectedGraph, node: str) -> NodeSet:
     )
 
 
-def _separator(graph: UndirectedGraph, ends: Edge) -> NodeSet:
-    separators = minimal_separators(graph, ends[:1], ends[1:])
-    require(separators.minimal, "the two ends must not be neighbours")
-    first, *others = separators.smallest
-    return NodeSet(
+def _disjoint_paths(graph: UndirectedGraph, ends: Edge, count: int) -> tuple[Path, ...]:
+    """By Menger's theorem, there are as many as a smallest separating set has nodes."""
+    for paths in combinations(separation(graph, ends[:1], ends[1:], ()).paths, count):
+        inner = [node for path in paths for node in path.nodes[1:-1]]
+        if len(inner) == len(set(inner)):
+            return paths
+    raise AssertionError("Menger's theorem promises such paths")
+
+
+def _separator(graph: UndirectedGraph, ends: Edge, at: Positions | None) -> tuple[NodeSet, Figure]:
+    smallest = minimal_separators(graph, ends[:1], ends[1:]).smallest
+    require(any(smallest), "the two ends must be connected, but not neighbours")
+    first, *others = smallest
+    disjoint = _disjoint_paths(graph, ends, len(first))
+    part = NodeSet(
         "separator",
         first,
         also=others,
@@ -150,8 +160,10 @@ def _separator(graph: UndirectedGraph, ends: Edge) -> NodeSet:
         excluded=ends,
         points=2,
         slips={BLANKET_AS_SEPARATOR: max((graph.neighbours[end] for end in ends), key=len)},
-        facts={"separators": separators},
+        facts={"disjoint": disjoint},
     )
+    edges = [edge for path in disjoint for edge in pairwise(path.nodes)]
+    return part, graph_figure(graph, first, at=at, marked=ends, marked_edges=edges)
 
 
 def pose(scene: Scene) -> Problem:
@@ -168,8 +180,8 @@ def pose(scene: Scene) -> Problem:
         route = next((path.nodes for path in part.facts["paths"].open_paths), ())
         figures[part.id] = graph_figure(graph, claim.given, route, at)
     if scene.ends:
-        parts.append(_separator(graph, scene.ends))
-        figures["separator"] = graph_figure(graph, parts[-1].value, at=at, marked=scene.ends)
+        separator, figures["separator"] = _separator(graph, scene.ends, at)
+        parts.append(separator)
     claims = frozenset(places(graph, claim) for claim in scene.claims)
     identity = claims, places(graph, [*graph.edges, [node], scene.ends or ()])
     return Problem(parts, identity, {"verdicts": verdicts}, figures)

@@ -106,6 +106,19 @@ def test_separation_in_h():
     assert keys(other)["blanket"] == "{x1, x2, x4, x5}"
 
 
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_the_paths_that_bound_a_separator_share_only_their_ends(level):
+    for exercise in variants("undirected-separation", level).exercises:
+        graph = printed_graph(exercise)
+        one, other = map(
+            named, re.search(r"The paths (.+?) and (.+?) share", exercise.solution).groups()
+        )
+        assert nx.is_simple_path(graph, one)
+        assert nx.is_simple_path(graph, other)
+        assert set(one) & set(other) == {one[0], one[-1]} == {other[0], other[-1]}
+        assert nx.node_connectivity(graph, one[0], one[-1]) == 2
+
+
 @pytest.mark.parametrize("level", LEVELS)
 def test_verdicts_follow_from_the_printed_graph(level):
     for exercise in variants("undirected-separation", level).exercises:
@@ -134,6 +147,7 @@ def test_the_two_by_two_ising_model():
         exercise, formula="2e^(4β) + 12 + 2e^(-4β)", z="121.23293", aligned="0.900715", spin="0.5"
     )
     assert is_right(exercise, formula="Z = 12 + 2 exp(4 beta) + 2 exp(-4 beta)", z="2e^4+12+2e^-4")
+    assert is_right(exercise, formula="12 + 4cosh(4 beta)")
     assert Fraction(wrong(exercise, "z")["pairs-twice"]) == Fraction("5973.917")
     assert marked(exercise, "aligned", "109.2").diagnosis == "potential-is-probability"
     assert marked(exercise, "aligned", "0.450").diagnosis == "one-aligned-state"
@@ -150,6 +164,7 @@ def test_a_positive_field_favours_plus_one():
     exercise, z = issue("ising", scene), exp(2) + 2 * exp(-1) + 1
     formula = "e^(beta + 2h) + e^(beta - 2h) + 2e^(-beta)"
     assert is_right(exercise, formula=formula, z=str(z), spin=str((exp(2) + exp(-1)) / z))
+    assert is_right(exercise, formula="2 e^beta cosh(2h) + 2 e^(-beta)")
     assert marked(exercise, "spin", str((1 + exp(-1)) / z)).diagnosis == "field-sign"
 
 
