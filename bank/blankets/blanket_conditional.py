@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
+from operator import ne
 
 from pgmquiz.bank.blankets.local import blanket_figure, children_of, wrong_conditionals
 from pgmquiz.bank.family import Family, Problem
@@ -57,6 +58,8 @@ def draw(rng: Rng, level: Level) -> Scene:
         net = story_network(rng, story, ("risk", *_ROLES))
         node = (story.cause if rng.chance(0.7) else story.effect).node
     given = {other: rng.pick(BINARY) for other in all_but(net.graph, node)}
+    if story:  # its title asks why something happened, so there must be news of it
+        given[(story.sign if node == story.effect.node else story.effect).node] = "1"
     blanket = markov_blanket(net.graph, node)
     outside = [other for other in given if other not in blanket.value]
     inside = [n for n in blanket.coparents if n not in net.graph.neighbours[node]]
@@ -100,6 +103,16 @@ def _revised(scene: Scene, again: BlanketConditional, first: Probability) -> Pro
     return Probability("revised", again.value["1"], points=2, slips=slips)
 
 
+def _aims(scene: Scene, local: BlanketConditional, again: BlanketConditional) -> dict[str, bool]:
+    chance, entries = local.value["1"], [row.entries for row in local.table.rows]
+    return {
+        "the answer must not be an even chance": chance != Fraction(1, 2),
+        "no factor may cancel by coincidence": all(map(ne, *entries)),
+        "a change in the blanket must be easy to see": scene.changed not in local.blanket
+        or abs(again.value["1"] - chance) >= Fraction(1, 25),
+    }
+
+
 def pose(scene: Scene) -> Problem:
     net, node, dag = scene.net, scene.node, scene.net.graph
     local, again = (blanket_conditional(net, node, own) for own in (scene.given, scene.revised))
@@ -124,12 +137,8 @@ def pose(scene: Scene) -> Problem:
             "blanket": markov_blanket(dag, node),
             "whole": weight_table(net, scene.given),
         },
-        figures={"graph": graph_figure(dag), "blanket": blanket_figure(dag, node)},
-        aims={
-            "the answer must not be an even chance": local.value["1"] != Fraction(1, 2),
-            "a change in the blanket must be easy to see": scene.changed not in local.blanket
-            or abs(again.value["1"] - local.value["1"]) >= Fraction(1, 25),
-        },
+        figures={"graph": graph_figure(dag, scene.given), "blanket": blanket_figure(dag, node)},
+        aims=_aims(scene, local, again),
     )
 
 

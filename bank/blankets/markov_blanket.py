@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pgmquiz.bank.blankets.local import blanket_figure, children_of
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names, positions, structure
+from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes.independence import (
     ADD_GRANDCHILDREN,
     OMIT_COPARENTS,
@@ -129,10 +129,13 @@ def pose(scene: Scene) -> Problem:
         NodeSet("children", blanket.children, nodes=dag.nodes),
         NodeSet("coparents", blanket.coparents, nodes=dag.nodes, excluded=(node,), slips=mixed_up),
     ]
-    named = [node, *filter(None, [scene.second]), *(scene.turned or ())]
     return Problem(
         [*steps, *(_whole(name, *own) for name, own in asked.items())],
-        identity=(structure(dag), positions(dag, named)),
+        identity=(
+            frozenset(dag.edges),
+            node,
+            frozenset(filter(None, (scene.second, scene.turned))),
+        ),
         facts={
             "blanket": blanket,
             "pure": _pure_coparents(dag, blanket),
@@ -161,4 +164,4 @@ def recompute(scene: Scene) -> dict[str, object]:
     }
 
 
-FAMILY = Family(draw, pose, recompute)
+FAMILY = Family(draw, pose, recompute, counts_relabellings=True)

@@ -51,10 +51,6 @@ def draw(rng: Rng, level: Level) -> Scene:
     start = {node: rng.pick(BINARY) for node in net.states}
     start[story.happenings[seen[0]].node] = "1"
     uniforms = tuple(rng.percent(3, 97, 1) for _ in order)
-    # Later steps can tell new values from old only if one changes early, so help that along.
-    if rng.chance(0.5):
-        first = posterior_odds(net, order[0], _without(start, order[0])).share
-        start[order[0]] = "0" if uniforms[0] < first else "1"
     return Scene(story, net, start, order, uniforms)
 
 
@@ -83,10 +79,12 @@ def _step(net: BayesNet, number: int, step: GibbsStep, stale: Fraction) -> Proba
     )
 
 
-def _aims(steps: Sequence[GibbsStep], stale_error: Real) -> dict[str, bool]:
+def _aims(start: Event, steps: Sequence[GibbsStep], stale_error: Real) -> dict[str, bool]:
     draws = [(step.conditional.value["1"], step.draw.uniform) for step in steps]
+    # With two steps, insisting on a change would give away the first draw.
+    may_rest = len(steps) == 2 and steps[0].draw.state == start[steps[0].draw.node]
     return {
-        "a new value must visibly change a later step": stale_error >= 2 * _MARGIN,
+        "a new value must visibly change a later step": may_rest or stale_error >= 2 * _MARGIN,
         "no step may be an even chance": all(chance != _HALF for chance, _ in draws),
         "rounding must not decide a draw": all(abs(chance - u) >= _MARGIN for chance, u in draws),
     }
@@ -128,7 +126,7 @@ def pose(scene: Scene) -> Problem:
             "graph": graph_figure(net.graph, observed=scene.start.keys() - set(order)),
             "blanket": blanket_figure(net.graph, step.draw.node),
         },
-        aims=_aims(steps, abs(featured.value - old)),
+        aims=_aims(scene.start, steps, abs(featured.value - old)),
     )
 
 

@@ -49,7 +49,6 @@ OMIT_COPARENTS = NamedMistake(
 ADD_GRANDCHILDREN = NamedMistake(
     "add-grandchildren",
     "That takes in a child's children. Once the child is known, they add nothing.",
-    safe=True,
 )
 SIBLINGS_AS_COPARENTS = NamedMistake(
     "siblings-as-coparents",

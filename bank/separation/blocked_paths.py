@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, permutations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names, positions, structure
+from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -16,9 +16,9 @@ from pgmquiz.bank.mistakes.independence import (
     OBSERVED_COLLIDER_BLOCKS,
     UNOBSERVED_COLLIDER_OPEN,
 )
-from pgmquiz.bank.parts import Ask, Count, NodeSet, YesNo
+from pgmquiz.bank.parts import Count, NodeSet, YesNo
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, trap
+from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, is_directed, trap
 from pgmquiz.bank.separation.paths import (
     all_but,
     blockers_by_ancestry,
@@ -27,6 +27,7 @@ from pgmquiz.bank.separation.paths import (
     evidence_to_try,
     verdict_figure,
 )
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
 from pgmquiz.solver.graphs.separation import (
@@ -126,23 +127,15 @@ def pose(scene: Scene) -> Problem:
     by_route = {path.nodes: path for path in before.paths}
     require(by_route.keys() >= set(scene.routes), "each route must be a path between the two ends")
     named = [by_route[route] for route in scene.routes]
-    directed = sum(all(j.shape == "chain" for j in path.junctions) for path in before.paths)
-    caught = EVIDENCE_ONLY_SEPARATES if before.value and not after.value else trap(after)
-    parts: list[Ask[Any]] = [
-        Count("count", len(before.paths), slips={FOLLOW_ARROWS_ONLY: directed}),
-        *(_blocking(scene, number, path) for number, path in enumerate(named, start=1)),
-        _open_count(before),
-        YesNo(
-            "verdict",
-            after.value,
-            about="independence",
-            mistakes={caught: not after.value} if caught else {},
-        ),
-    ]
-    asked = (scene.ends, scene.given, [scene.added])
+    directed = sum(map(is_directed, before.paths))
     return Problem(
-        parts,
-        identity=(structure(dag), *(positions(dag, nodes) for nodes in asked)),
+        [
+            Count("count", len(before.paths), slips={FOLLOW_ARROWS_ONLY: directed}),
+            *(_blocking(scene, number, path) for number, path in enumerate(named, start=1)),
+            _open_count(before),
+            _verdict(before, after),
+        ],
+        identity=up_to_names(dag, (frozenset(scene.ends), frozenset(scene.given), scene.added)),
         facts={
             "before": before,
             "after": after,
@@ -175,6 +168,12 @@ def _open_count(verdict: Separation) -> Count:
         for mistake, rule in MISREAD_JUNCTIONS.items()
     }
     return Count("open", len(verdict.open_paths), slips=slips)
+
+
+def _verdict(before: Separation, after: Separation) -> YesNo:
+    caught = EVIDENCE_ONLY_SEPARATES if before.value and not after.value else trap(after)
+    mistakes = {caught: not after.value} if caught else {}
+    return YesNo("verdict", after.value, about="independence", mistakes=mistakes)
 
 
 def recompute(scene: Scene) -> dict[str, object]:

@@ -1,13 +1,13 @@
 """d-separation: verdicts on one graph, each drawn for the rule that it tests."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import NamedTuple
 
-from pgmquiz.bank.family import Family, Problem, Rejected, require
+from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag, structure
+from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     ANY_PATH_CONNECTS,
@@ -21,6 +21,8 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
+from pgmquiz.bank.separation.paths import candidate_graphs, verdict_figure
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
@@ -32,6 +34,10 @@ class Claim(NamedTuple):
     left: Nodes
     right: Nodes
     given: Nodes = ()
+
+    @property
+    def unordered(self) -> Hashable:
+        return frozenset(map(frozenset, (self.left, self.right))), frozenset(self.given)
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,7 @@ _SHAPES = {
     "hard": _Shape(7, 8, (1, 2, 2, 3), (1, 1, 2, 2), (*[_DESCENDANT] * 4, _COLLIDER, _SECOND_PATH)),
 }
 _MAX_PATHS = 4
-_GRAPH_TRIES, _CLAIM_TRIES = 60, 12
+_CLAIM_TRIES = 12
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -69,13 +75,11 @@ def draw(rng: Rng, level: Level) -> Scene:
     packs = {True: _TRAPS_WHEN_INDEPENDENT, False: shape.traps_when_dependent}
     dealt = {holds: cycle(rng.shuffled(pack)) for holds, pack in packs.items()}
     traps = [next(dealt[holds]) for holds in verdicts]
-    nodes = node_names(rng, shape.nodes)
-    for _ in range(_GRAPH_TRIES):
-        dag = random_dag(rng, nodes, shape.edges)
-        usable = len(dag.edges) == shape.edges and is_connected(dag)
-        if usable and (claims := _find_claims(rng, dag, shape, traps)):
-            return Scene(dag, claims)
-    raise Rejected("the graph must allow a question on each rule")
+    return next(
+        Scene(dag, claims)
+        for dag in candidate_graphs(rng, node_names(rng, shape.nodes), shape.edges)
+        if (claims := _find_claims(rng, dag, shape, traps))
+    )
 
 
 def _find_claims(
@@ -164,34 +168,34 @@ def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
     return has_verdict and trap(separation(dag, *claim)) == wanted
 
 
+def _part(dag: Dag, number: int, claim: Claim) -> YesNo:
+    paths = separation(dag, *claim)
+    caught = trap(paths)
+    return YesNo(
+        f"claim-{number}",
+        paths.value,
+        about="independence",
+        mistakes={caught: not paths.value} if caught else {},
+        block="claim",
+        facts={"paths": paths, "trap": caught},
+    )
+
+
 def pose(scene: Scene) -> Problem:
-    parts = []
-    for number, claim in enumerate(scene.claims, start=1):
-        paths = separation(scene.dag, *claim)
-        caught = trap(paths)
-        parts.append(
-            YesNo(
-                f"claim-{number}",
-                paths.value,
-                about="independence",
-                mistakes={caught: not paths.value} if caught else {},
-                block="claim",
-                facts={"paths": paths, "trap": caught},
-            )
-        )
+    dag, claims = scene.dag, scene.claims
+    parts = [_part(dag, number, claim) for number, claim in enumerate(claims, start=1)]
     # The subtlest dependence gets the figure, the check and the takeaway.
     featured = min(parts, key=lambda p: (p.value, (*BY_SUBTLETY, None).index(p.facts["trap"])))
-    claim = scene.claims[parts.index(featured)]
-    route = next((path.nodes for path in featured.facts["paths"].open_paths), ())
-    named = frozenset(tuple(positions(scene.dag, side) for side in c) for c in scene.claims)
+    unlike = {up_to_names(dag, claim.unordered) for claim in claims}
     return Problem(
         parts,
-        identity=(structure(scene.dag), named),
-        facts={"featured": featured, "moral": moral_separation(scene.dag, *claim)},
-        figures={
-            "graph": graph_figure(scene.dag),
-            "path": graph_figure(scene.dag, observed=claim.given, path=route),
+        identity=up_to_names(dag, frozenset(claim.unordered for claim in claims)),
+        facts={
+            "featured": featured,
+            "moral": moral_separation(dag, *claims[parts.index(featured)]),
         },
+        figures={"graph": graph_figure(dag), "path": verdict_figure(dag, featured.facts["paths"])},
+        aims={"no statement may be a mirror image of another": len(unlike) == len(claims)},
     )
 
 

@@ -19,7 +19,7 @@ def _all_blocked(paths: Iterable[Path], blocks: Callable[[Junction], bool]) -> b
     return all(any(map(blocks, path.junctions)) for path in paths)
 
 
-def _is_directed(path: Path) -> bool:
+def is_directed(path: Path) -> bool:
     return all(junction.shape == "chain" for junction in path.junctions)
 
 
@@ -38,7 +38,7 @@ MISREAD_JUNCTIONS: Mapping[NamedMistake, Callable[[Junction], bool]] = {
 _VERDICTS: Mapping[NamedMistake, Callable[[tuple[Path, ...]], bool]] = {
     **{mistake: _by_junctions(blocks) for mistake, blocks in MISREAD_JUNCTIONS.items()},
     FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
-    FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(filter(_is_directed, paths), lambda j: j.blocks),
+    FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(filter(is_directed, paths), lambda j: j.blocks),
     NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),
     ANY_PATH_CONNECTS: lambda paths: not paths,
 }

@@ -7,9 +7,7 @@ from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, random_dag
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.independence import (
-    IGNORE_DESCENDANTS,
-)
+from pgmquiz.bank.mistakes.independence import IGNORE_DESCENDANTS
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.figures import GraphFigure
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, reachable

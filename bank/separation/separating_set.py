@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names, positions, structure
+from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import EVIDENCE_ONLY_SEPARATES, MINIMAL_IS_SMALLEST
 from pgmquiz.bank.parts import NodeSet
@@ -18,10 +18,17 @@ from pgmquiz.bank.separation.paths import (
     distant_pairs,
     verdict_figure,
 )
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
-from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation
-from pgmquiz.solver.graphs.separators import all_separators, minimal_separators, subsets
+from pgmquiz.solver.graphs.separation import (
+    Path,
+    Separation,
+    is_separated,
+    moral_separation,
+    separation,
+)
+from pgmquiz.solver.graphs.separators import Separators, all_separators, minimal_separators, subsets
 
 Kind = Literal["any", "extend", "minimal", "smallest"]
 
@@ -49,7 +56,7 @@ class _Shape(NamedTuple):
 
 
 _SHAPES = {
-    "easy": _Shape(5, 5, ("any", "any", "any")),
+    "easy": _Shape(6, 6, ("any", "any", "any")),
     "medium": _Shape(6, 7, ("any", "minimal", "extend")),
     "hard": _Shape(7, 8, ("minimal", "extend", "smallest")),
 }
@@ -123,20 +130,33 @@ def _verdict(dag: Dag, task: Task, *chosen: str) -> Separation:
     return separation(dag, *task.sides, in_order({*task.seen, *chosen}, dag.nodes))
 
 
+def _backfire(too_few: dict[Nodes, Separation]) -> tuple[Nodes, Path] | None:
+    """Part of an answer that blocks the paths that were open, with a path that it opens."""
+    for chosen, verdict in too_few.items():
+        were_open = {path.nodes for path in too_few[()].open_paths}
+        if were_open.isdisjoint(path.nodes for path in verdict.open_paths):
+            return chosen, verdict.open_paths[0]
+    return None
+
+
+def _slips(
+    key: Nodes, too_few: dict[Nodes, Separation], spoiler: str | None, minimal: Separators | None
+) -> dict[NamedMistake, Nodes]:
+    slips = {mistake: own for own, verdict in too_few.items() if (mistake := trap(verdict))}
+    if spoiler:
+        slips[EVIDENCE_ONLY_SEPARATES] = (*key, spoiler)
+    if minimal:
+        slips[MINIMAL_IS_SMALLEST] = minimal.minimal[-1]
+    return slips
+
+
 def _part(dag: Dag, number: int, task: Task) -> NodeSet:
     answers = _answers(dag, task)
     require(answers, "some set must separate each pair")
     key = answers[0]
     spoiler = _spoiler(dag, task, key)
     too_few = {own: _verdict(dag, task, *own) for own in subsets(key) if own != key}
-    slips: dict[NamedMistake, Nodes] = {
-        mistake: own for own, verdict in too_few.items() if (mistake := trap(verdict))
-    }
-    if spoiler:
-        slips[EVIDENCE_ONLY_SEPARATES] = (*key, spoiler)
     minimal = minimal_separators(dag, *task.sides) if task.kind == "smallest" else None
-    if minimal:
-        slips[MINIMAL_IS_SMALLEST] = minimal.minimal[-1]
     return NodeSet(
         f"set-{number}",
         key,
@@ -144,13 +164,14 @@ def _part(dag: Dag, number: int, task: Task) -> NodeSet:
         nodes=dag.nodes,
         excluded=task.ends,
         roles=dict.fromkeys(key, "node"),
-        slips=slips,
+        slips=_slips(key, too_few, spoiler, minimal),
         block="set",
         facts={
             "task": task,
             "start": too_few[()] if key else _verdict(dag, task),
             "finish": _verdict(dag, task, *key),
             "too_few": too_few,
+            "backfire": _backfire(too_few),
             "others": [own for own in answers[1:] if set(own).isdisjoint(task.seen)],
             "minimal": minimal,
             "spoiler": spoiler,
@@ -164,11 +185,11 @@ def pose(scene: Scene) -> Problem:
     parts = [_part(dag, number, task) for number, task in enumerate(scene.tasks, start=1)]
     featured = next((part for part in parts if part.facts["spoiler"]), parts[0])
     finish = featured.facts["finish"]
-    figures = {part.id: verdict_figure(dag, part.facts["start"]) for part in parts}
-    asked = frozenset((positions(dag, (*t.ends, *t.seen)), t.kind) for t in scene.tasks)
+    figures = {part.id: verdict_figure(dag, part.facts["finish"]) for part in parts}
+    asked = frozenset((frozenset(t.ends), frozenset(t.seen), t.kind) for t in scene.tasks)
     return Problem(
         parts,
-        identity=(structure(dag), asked),
+        identity=up_to_names(dag, asked),
         facts={
             "featured": featured,
             "kinds": [task.kind for task in scene.tasks],

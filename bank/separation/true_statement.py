@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import positions, structure
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -25,6 +24,7 @@ from pgmquiz.bank.separation.paths import (
     evidence_to_try,
     verdict_figure,
 )
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
 from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation
@@ -133,21 +133,12 @@ def pose(scene: Scene) -> Problem:
     require(len(holding) == 1, "exactly one statement must hold")
     true = claims[holding[0]]
     caught = {_misreading(dag, claim): o for o, claim in claims.items() if claim != true}
-    choice = Choice(
-        "statement",
-        holding[0],
-        options=list(claims),
-        aliases={option: _spellings(claim) for option, claim in claims.items()},
-        points=2,
-        mistakes={mistake: option for mistake, option in caught.items() if mistake},
-    )
     trials = {node: separation(dag, *own) for node, own in _enlarged(dag, true).items()}
     subtlest = (caught[s.lesson] for s in reversed(_SHAPES.values()) if s.lesson in caught)
     featured = next(subtlest, next(iter(caught.values())))
-    named = frozenset(tuple(positions(dag, side) for side in claim) for claim in scene.claims)
     return Problem(
-        [choice, _spoiling(dag, true, trials)],
-        identity=(structure(dag), named),
+        [_choice(claims, holding[0], caught), _spoiling(dag, true, trials)],
+        identity=up_to_names(dag, frozenset(claim.unordered for claim in scene.claims)),
         facts={
             "verdicts": verdicts,
             "trials": trials,
@@ -155,6 +146,17 @@ def pose(scene: Scene) -> Problem:
             "moral": moral_separation(dag, *true),
         },
         figures={"graph": graph_figure(dag), "path": verdict_figure(dag, verdicts[featured])},
+    )
+
+
+def _choice(claims: dict[str, Claim], true: str, caught: dict[NamedMistake | None, str]) -> Choice:
+    return Choice(
+        "statement",
+        true,
+        options=list(claims),
+        aliases={option: _spellings(claim) for option, claim in claims.items()},
+        points=2,
+        mistakes={mistake: option for mistake, option in caught.items() if mistake},
     )
 
 

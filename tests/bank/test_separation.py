@@ -11,8 +11,9 @@ from support import arrows, graph_g, keys, sensor, variants, wrong
 from pgmquiz.bank.blankets import blanket_conditional, markov_blanket
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.inference import gibbs_step
-from pgmquiz.bank.separation import blocked_paths, separating_set, true_statement
+from pgmquiz.bank.separation import blocked_paths, d_separation, separating_set, true_statement
 from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.separation.separating_set import Task
 from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.generator.engine import issue
@@ -131,6 +132,41 @@ def test_the_printed_graph_has_the_paths_that_are_counted(level):
         assert len([*nx.all_simple_paths(graph, *printed_nodes(count.prompt))]) == count.key
 
 
+def test_questions_are_alike_just_when_a_renaming_joins_them():
+    def matches(one, other):
+        return nx.is_isomorphic(one, other, node_match=lambda a, b: a == b)
+
+    spare = list(combinations("ABCD", 2))
+    questions = []
+    for edges in combinations(spare, 4):
+        for node in "ABCD":
+            graph = nx.DiGraph(edges)
+            graph.nodes[node]["asked"] = True
+            questions.append((graph, up_to_names(arrows(" ".join(map(">".join, edges))), node)))
+    for (one, first), (other, second) in combinations(questions, 2):
+        assert (first == second) == matches(one, other)
+
+
+def test_mirror_images_are_not_both_asked():
+    claims = tuple(Claim((node,), ("D",), ("C",)) for node in "AB")
+    problem = d_separation.pose(d_separation.Scene(arrows("A>C B>C C>D"), claims))
+    assert problem.missed_aims() == ["no statement may be a mirror image of another"]
+
+
+@pytest.mark.filterwarnings("ignore:separating-set")
+def test_a_solution_says_why_a_node_off_the_open_path_is_needed():
+    scene = separating_set.Scene(arrows("A>C B>C B>D C>D"), (Task(("A", "D")),))
+    solution = issue("separating-set", scene).solution
+    assert r"$C$ would block it, but would open $A \to C \leftarrow B \to D$" in solution
+
+
+def test_the_first_of_two_gibbs_steps_need_not_change_its_variable():
+    exercises = variants("gibbs-step", "easy", count=60).exercises
+    starts = [re.search(r"starts from \$\w=(\d)", own.statement)[1] for own in exercises]
+    ends = [keys(own)["state"][1] for own in exercises]
+    assert 15 <= sum(start == end for start, end in zip(starts, ends, strict=True)) <= 45
+
+
 def test_the_blankets_of_g():
     exercise = issue("markov-blanket", markov_blanket.Scene(graph_g(), "x3", "x1", ("x3", "x4")))
     assert {name: set(re.findall(r"x\d", key)) for name, key in keys(exercise).items()} == {
@@ -167,6 +203,7 @@ def test_the_battery_given_the_rest():
     assert marked(exercise, "weights", "w_1 = 0.135, w_0 = 0.017").verdict == "correct"
 
 
+@pytest.mark.filterwarnings("ignore:.*cancel by coincidence")
 def test_the_packet_given_the_rest():
     scene = blanket_conditional.Scene(sensor(), "F", {"W": "0", "R": "1", "L": "0", "S": "0"}, "S")
     found = keys(issue("blanket-conditional", scene))
