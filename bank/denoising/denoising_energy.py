@@ -48,7 +48,7 @@ def draw(rng: Rng, level: Level) -> Scene:
     for _ in range(_TRIES):
         clean = rng.pick(images.clean_images(size))
         denoiser, rival = _noisy(rng, clean, level)
-        if level == "hard" and (rival == denoiser.reading or len(differences(rival, clean)) != 2):
+        if level == "hard" and not _is_trapped(denoiser, rival, clean):
             continue
         one, other = denoiser.energy(clean), denoiser.energy(rival)
         lead = (other.value - one.value) * (1 if clean_wins else -1)
@@ -71,6 +71,13 @@ def _noisy(rng: Rng, clean: Image, level: Level) -> tuple[Denoiser, Image]:
     flips = images.noise(rng, size, 1 if level == "easy" else 3)
     denoiser = Denoiser(flipped(clean, flips), *images.weights(rng, 0, 5))
     return denoiser, flipped(clean, flips[:2])
+
+
+def _is_trapped(denoiser: Denoiser, rival: Image, clean: Image) -> bool:
+    """Whether sweeps got somewhere, and stopped two pixels from the clean picture with no tie."""
+    if rival == denoiser.reading or len(missed := differences(rival, clean)) != 2:
+        return False
+    return all(denoiser.vote(rival, pixel).value for pixel in missed)
 
 
 def _balance(one: Energy, other: Energy) -> Fraction:

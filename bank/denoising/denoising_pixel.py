@@ -54,22 +54,27 @@ def draw(rng: Rng, level: Level) -> Scene:
         vote = denoiser.vote(current, pixel)
         is_close = sum(vote.neighbours) * vote.reading < 0 < abs(vote.value) <= _LARGEST_VOTE
         if is_close and (vote.new == vote.reading) == reading_wins:
-            following = rng.pick(denoiser.neighbours[pixel]) if level == "hard" else None
+            following = _least_settled(denoiser, current, pixel) if level == "hard" else None
             return Scene(denoiser, current, pixel, level != "easy", following)
     raise Rejected("the neighbours and the reading must pull different ways")
 
 
-def _vote_part(name: str, vote: Vote, stale: Vote, points: int) -> Exact:
+def _least_settled(denoiser: Denoiser, x: Image, pixel: Pixel) -> Pixel:
+    """The neighbour whose vote is nearest to zero, where an update matters most."""
+    return min(denoiser.neighbours[pixel], key=lambda own: abs(denoiser.vote(x, own).value))
+
+
+def _vote_part(name: str, vote: Vote, stale: Vote) -> Exact:
     slips = {
         STALE_NEIGHBOURS: stale.value,
         **images.vote_slips(vote),
         VALUE_FOR_READING: vote.value + vote.weights.eta * (vote.old - vote.reading),
     }
-    return Exact(name, vote.value, points=points, decimal=True, slips=slips)
+    return Exact(name, vote.value, points=2, decimal=True, slips=slips)
 
 
 def _update_parts(vote: Vote, asks_chance: bool) -> list[Ask[Any]]:
-    asked = _vote_part("vote", vote, vote, points=2)
+    asked = _vote_part("vote", vote, vote)
     majority = replace(vote, value=Fraction(sum(vote.neighbours)))
     colour = Choice(
         "colour",
@@ -103,7 +108,7 @@ def pose(scene: Scene) -> Problem:
     if scene.following:
         require(scene.following != pixel, "the second update must be of another pixel")
         second, stale = (denoiser.vote(x, scene.following) for x in (updated, current))
-        parts.append(_vote_part("next", second, stale, points=2))
+        parts.append(_vote_part("next", second, stale))
     return Problem(
         parts,
         identity=(images.model_of(denoiser), current, pixel, scene.following),

@@ -1,13 +1,11 @@
 """Denoising by sweeps: each change lowers the energy, until no single pixel can."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pgmquiz.bank.denoising import images
 from pgmquiz.bank.family import Family, Problem, Rejected
 from pgmquiz.bank.figures import grid_figure
-from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.denoising import (
     IDLE_SWEEP_UNCOUNTED,
     LOCAL_IS_GLOBAL,
@@ -90,10 +88,7 @@ def _parts(scene: Scene, sweeps: tuple[Sweep, ...]) -> list[Ask[Any]]:
     deaf = Denoiser(y, denoiser.beta, 0, denoiser.h).sweeps()
     vote = first.votes[denoiser.pixels.index(scene.pixel)]
     vote_slips = {STALE_NEIGHBOURS: stale[scene.pixel].value, **images.vote_slips(vote)}
-    first_slips: Mapping[NamedMistake, Image] = {
-        STALE_NEIGHBOURS: at_once,
-        MAJORITY_ONLY: deaf[0].after,
-    }
+    first_slips = {STALE_NEIGHBOURS: at_once, MAJORITY_ONLY: deaf[0].after}
     start = images.energy_part("start", denoiser.energy(y))
     end = images.energy_part("end", denoiser.energy(last.after))
     parts: list[Ask[Any]] = [
@@ -114,7 +109,6 @@ def pose(scene: Scene) -> Problem:
     errors = differences(final, scene.clean or final)
     figures: dict[str, Figure] = {
         "reading": grid_figure(denoiser.reading),
-        "final": grid_figure(final),
         "clean": grid_figure(scene.clean or final, errors),
     }
     for number, sweep in enumerate(sweeps, start=1):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise, product
 from math import prod
+from typing import Any
 
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure, hmm_positions
@@ -12,7 +13,7 @@ from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.mistakes.hmm import FILTER_FOR_SMOOTH, FILTERED_WINNERS, FROZEN_STATE
 from pgmquiz.bank.mistakes.inference import NORMALISE_MIDWAY
 from pgmquiz.bank.mistakes.most_probable import MARGINAL_WINNERS, MAXIMISE_FOR_SUM
-from pgmquiz.bank.parts import Matching, Probability, Vector
+from pgmquiz.bank.parts import Ask, Matching, Probability, Vector
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
@@ -31,7 +32,8 @@ _STARTS: dict[int, Sequence[tuple[int, ...]]] = {
 }
 # The numbers of states, symbols and readings, and the time that is looked back at.
 _SHAPES = {"easy": (2, 2, 2, 1), "medium": (2, 3, 3, 1), "hard": (3, 3, 3, 2)}
-_TRIES = 40
+_LEAST_HINDSIGHT = Fraction(1, 20)
+_TRIES = 200
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,8 @@ class Scene:
 
 def draw(rng: Rng, level: Level) -> Scene:
     states, symbols, length, earlier = _SHAPES[level]
-    story = rng.pick(STORIES)
+    # Tossed first. States tend to last, so most best paths would otherwise never switch.
+    story, switches = rng.pick(STORIES), rng.chance(0.5)
     for _ in range(_TRIES):
         hmm = Hmm(
             story.some_states(states),
@@ -54,11 +57,13 @@ def draw(rng: Rng, level: Level) -> Scene:
             _table(rng, states, _END_OF_TWO if states == 2 else _NO_JUMP),
             _table(rng, states, _END_OF_TWO if symbols == 2 else _END_OF_THREE),
         )
-        readings = tuple(rng.pick(hmm.symbols) for _ in range(length))
         # A surprise comes from readings that point to opposite ends of the scale.
-        if {hmm.symbols[0], hmm.symbols[-1]} <= {*readings} and _is_telling(hmm, readings, level):
-            return Scene(story, hmm, readings, rng.pick(hmm.states), earlier)
-    raise Rejected("taking the likeliest state at each time must miss the best path")
+        others = [rng.pick(hmm.symbols) for _ in range(length - 2)]
+        readings = tuple(rng.shuffled([hmm.symbols[0], hmm.symbols[-1], *others]))
+        passes = forward_backward(hmm, readings)
+        if _is_telling(passes, level, switches) and (revised := _revised(passes, earlier)):
+            return Scene(story, hmm, readings, rng.pick(revised), earlier)
+    raise Rejected("the best path must be of the kind that was chosen, and hindsight must matter")
 
 
 def _tenths(row: Sequence[int]) -> tuple[Fraction, ...]:
@@ -70,12 +75,18 @@ def _table(rng: Rng, states: int, ends: Sequence[tuple[int, ...]]) -> list[tuple
     return list(map(_tenths, [rng.pick(ends), *middle, rng.pick(ends)[::-1]]))
 
 
-def _is_telling(hmm: Hmm, readings: Sequence[str], level: Level) -> bool:
-    if level == "easy":
-        return True
-    passes = forward_backward(hmm, readings)
-    winners = _winners(passes, smoothed=level == "hard")
-    return winners is not None and winners != viterbi(passes).value
+def _is_telling(passes: ForwardBackward, level: Level, switches: bool) -> bool:
+    """At hard, taking the likeliest state at each time must also miss the best path."""
+    best = viterbi(passes)
+    if (len(set(best.value)) > 1) != switches or not best.is_unique:
+        return False
+    return level != "hard" or _winners(passes, smoothed=True) not in (None, best.value)
+
+
+def _revised(passes: ForwardBackward, time: int) -> list[str]:
+    """The states whose probability at that time is visibly changed by the later readings."""
+    then, now = passes.filtered(time), passes.smoothed(time)
+    return [state for state in now if abs(now[state] - then[state]) >= _LEAST_HINDSIGHT]
 
 
 def _winners(passes: ForwardBackward, smoothed: bool) -> tuple[str, ...] | None:
@@ -115,52 +126,57 @@ def _path_part(scene: Scene, passes: ForwardBackward, best: Viterbi) -> Matching
     )
 
 
-def pose(scene: Scene) -> Problem:
-    hmm, state, time, length = scene.hmm, scene.state, scene.earlier, len(scene.readings)
-    require(1 <= time < length, "smoothing must look back from the last reading")
-    passes, index = forward_backward(hmm, scene.readings), hmm.states.index(state)
-    best = viterbi(passes)
-    require(best.is_unique, "one path must be the most probable")
-    pairs = list(
-        zip(passes.forward[time - 1].values, passes.backward[time - 1].values, strict=True)
-    )
-    then, now = passes.filtered(time)[state], passes.smoothed(time)[state]
-    forward = _forward_part(scene, passes)
+def _sum_parts(scene: Scene, passes: ForwardBackward, best: Viterbi) -> list[Ask[Any]]:
+    state, time, index = scene.state, scene.earlier, scene.hmm.states.index(scene.state)
+    forward, joint = _forward_part(scene, passes), prod(_pairs(passes, time)[index])
     likelihood = Probability(
         "likelihood",
         passes.likelihood,
         decimal=True,
         slips={MAXIMISE_FOR_SUM: best.weight},
-        follows=sum(map(forward.entry, range(len(hmm.states)))),
+        follows=sum(map(forward.entry, range(len(scene.hmm.states)))),
     )
     filtered = Probability(
         "filtered",
-        passes.filtered(length)[state],
+        passes.filtered(len(scene.readings))[state],
         mistakes={SKIP_NORMALISING: forward.value[index]},
         follows=forward.entry(index) / likelihood,
     )
     smoothed = Probability(
         "smoothed",
-        now,
+        passes.smoothed(time)[state],
         points=2,
-        mistakes={FILTER_FOR_SMOOTH: then, SKIP_NORMALISING: prod(pairs[index])},
-        follows=prod(pairs[index]) / likelihood,
+        mistakes={FILTER_FOR_SMOOTH: passes.filtered(time)[state], SKIP_NORMALISING: joint},
+        follows=joint / likelihood,
     )
+    return [forward, likelihood, filtered, smoothed]
+
+
+def _pairs(passes: ForwardBackward, time: int) -> list[tuple[Fraction, Fraction]]:
+    """The forward and the backward value of each state."""
+    return list(zip(passes.forward[time - 1].values, passes.backward[time - 1].values, strict=True))
+
+
+def pose(scene: Scene) -> Problem:
+    hmm, time, length = scene.hmm, scene.earlier, len(scene.readings)
+    require(1 <= time < length, "smoothing must look back from the last reading")
+    passes = forward_backward(hmm, scene.readings)
+    best = viterbi(passes)
+    require(best.is_unique, "one path must be the most probable")
     tables = (tuple(hmm.start), *map(tuple, hmm.transition), *map(tuple, hmm.emission))
     return Problem(
-        [forward, likelihood, filtered, smoothed, _path_part(scene, passes, best)],
+        [*_sum_parts(scene, passes, best), _path_part(scene, passes, best)],
         identity=(tables, tuple(map(hmm.symbols.index, scene.readings))),
         facts={
             "passes": passes,
             "best": best,
             "length": length,
-            "index": index,
-            "pairs": pairs,
-            "then": then,
+            "index": hmm.states.index(scene.state),
+            "pairs": _pairs(passes, time),
+            "then": passes.filtered(time)[scene.state],
             "winners": _winners(passes, smoothed=True),
         },
         figures={"graph": graph_figure(passes.net.graph, passes.given, at=hmm_positions(length))},
-        aims={"hindsight must make a visible difference": abs(now - then) >= Fraction(1, 20)},
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Literal, NamedTuple
 
+from pgmquiz.bank.blankets.local import children_of
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure, hmm_positions
 from pgmquiz.bank.mistakes import NamedMistake
@@ -126,12 +127,11 @@ def _claim_part(dag: Dag, number: int, claim: Claim) -> YesNo:
 
 def _blanket_part(dag: Dag, node: str, length: int) -> NodeSet:
     blanket = markov_blanket(dag, node)
-    grandchildren = [own for child in blanket.children for own in dag.children[child]]
     slips: dict[NamedMistake, Collection[str]] = {
-        OMIT_COPARENTS: {*blanket.parents, *blanket.children},
+        OMIT_COPARENTS: dag.neighbours[node],
         ASSUME_PLAIN_HMM: markov_blanket(_graph(length, None), node).value,
         OMIT_CHILDREN: blanket.parents,
-        ADD_GRANDCHILDREN: {*blanket.value, *grandchildren},
+        ADD_GRANDCHILDREN: {*blanket.value, *children_of(dag, blanket.children)},
     }
     roles = dict.fromkeys(blanket.coparents, "co-parent") | dict.fromkeys(blanket.parents, "parent")
     return NodeSet(
@@ -173,13 +173,7 @@ def pose(scene: Scene) -> Problem:
     route = next((path.nodes for path in featured.facts["paths"].open_paths), ())
     return Problem(
         [_product_part(dag, scene.length), *claims, blanket, _count_part(dag, scene)],
-        identity=(
-            scene.length,
-            scene.extra or "",
-            frozenset(scene.claims),
-            scene.node,
-            scene.sizes,
-        ),
+        identity=(scene.extra or "", scene.length, scene.node, scene.sizes, *sorted(scene.claims)),
         facts={"dag": dag, "featured": featured, "moral": moral_separation(dag, *claim)},
         figures={
             "graph": graph_figure(dag, at=at),

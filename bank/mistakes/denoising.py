@@ -2,11 +2,11 @@
 
 from pgmquiz.bank.mistakes import NamedMistake
 
+# Not safe: it is diagnosed only where a pixel has changed, and so tells that it has.
 STALE_NEIGHBOURS = NamedMistake(
     "stale-neighbours",
     "That takes the neighbours from the image before the sweep. A pixel's new value counts at "
     "once.",
-    safe=True,
 )
 CLIMB_ENERGY = NamedMistake(
     "climb-energy",

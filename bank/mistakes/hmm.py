@@ -14,7 +14,8 @@ READING_BLOCKS = NamedMistake(
 )
 ASSUME_PLAIN_HMM = NamedMistake(
     "assume-plain-hmm",
-    "That holds in an ordinary hidden Markov model. This graph has extra arrows, and they count.",
+    "That would be right for an ordinary hidden Markov model. "
+    "This graph has extra arrows, and they count.",
 )
 OMIT_START = NamedMistake(
     "omit-start",

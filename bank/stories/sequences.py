@@ -61,7 +61,7 @@ STORIES = (
     SequenceStory(
         "A night's sleep",
         "A wristband tries to follow a night's sleep from the movements of the wearer's arm.",
-        "interval",
+        "minute",
         "the wearer",
         ("asleep", "dozing", "wakeful"),
         "the arm",
@@ -119,6 +119,6 @@ STORIES = (
         "the server",
         ("idle", "busy", "overloaded"),
         "the reply",
-        ("quick", "delayed", "missing"),
+        ("quick", "moderate", "slow"),
     ),
 )

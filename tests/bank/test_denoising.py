@@ -62,6 +62,8 @@ def test_pixel_inner():
     found = keys(exercise)
     assert (found["vote"], found["cost"], found["next"]) == ("0.5", "-1", "1.5")
     assert wrong(exercise, "next")["stale-neighbours"] == "-0.5"
+    # Being told of a stale neighbour would give away that the first pixel changed.
+    assert not any(mistake.safe for mistake in exercise.parts[-1].mistakes)
     assert verdict(exercise, "chance", f"{1 / (1 + exp(-1)):.3}") == "correct"
     for typed in ("W", "white", "turns white", "+1", "1"):
         assert verdict(exercise, "colour", typed) == "correct"

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from support import keys, wrong
+from support import keys, variants, wrong
 
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.inference import hmm_inference, hmm_structure
@@ -63,6 +63,13 @@ def test_two_steps_by_hand():
     for typed in ("wet, wet", "(wet, wet)", "wet wet", "ww", "2, 2", "Z1 = wet, Z2 = wet"):
         assert verdict(exercise, "path", typed) == "correct"
     assert verdict(exercise, "forward", "wet: 0.0945, dry: 0.0525") == "correct"
+
+
+@pytest.mark.parametrize("level", ["easy", "medium", "hard"])
+def test_best_paths_both_stay_and_switch(level):
+    paths = [keys(own)["path"] for own in variants("hmm-inference", level).exercises]
+    stays = {len({pair[-1] for pair in path.split(", ")}) == 1 for path in paths}
+    assert stays == {True, False}
 
 
 def test_tied_paths_are_refused():
