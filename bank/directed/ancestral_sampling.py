@@ -142,8 +142,6 @@ def _upside_down(net: BayesNet, uniforms: Uniforms) -> Event:
 
 def pose(scene: Scene) -> Problem:
     net, uniforms = scene.net, scene.uniforms
-    checks = {str(n): check_order(net.graph, own) for n, own in enumerate(scene.orders, start=1)}
-    usable = [label for label, check in checks.items() if check.value]
     first = _sample(net, uniforms)
     sample = _vector("sample", scene, first, {CHILD_FIRST: _as_listed(net, uniforms)})
     chance = Probability(
@@ -155,8 +153,8 @@ def pose(scene: Scene) -> Problem:
         follows=_chance_of(scene, sample),
     )
     parts: list[Ask[Any]] = [sample, chance]
-    if checks:
-        parts.insert(0, Choices("orders", usable, options=list(checks)))
+    if scene.orders:
+        parts.insert(0, _orders(net.graph, scene.orders))
     if scene.changed:
         node, uniform = scene.changed
         second = _sample(net, {**uniforms, node: uniform})
@@ -165,10 +163,16 @@ def pose(scene: Scene) -> Problem:
     return Problem(
         parts,
         identity=(numbers_of(net), tuple(uniforms[node] for node in net.states)),
-        facts={"checks": checks, "first": first},
+        facts={"first": first},
         figures={"graph": graph_figure(net.graph)},
         aims={"the sample must not be one value throughout": len(set(sample.value)) > 1},
     )
+
+
+def _orders(dag: Dag, orders: tuple[Nodes, ...]) -> Choices:
+    checks = {str(n): check_order(dag, own) for n, own in enumerate(orders, start=1)}
+    usable = [label for label, check in checks.items() if check.value]
+    return Choices("orders", usable, options=list(checks), facts={"checks": checks})
 
 
 def _vector(
@@ -200,10 +204,16 @@ def _chance_of(scene: Scene, sample: Vector) -> Any:
             return drawn if state == "1" else 1 - drawn
         return prod((drawn - int(own)) / (int(state) - int(own)) for own in states if own != state)
 
-    return prod(
-        sum(entry * prod(map(indicator, row, row.values())) for row, entry in net.entries(table))
-        for table in net.factors
-    )
+    def entry(node: str, fixed: Event) -> Any:
+        # Nested, so that the rows that share a parent's value share its indicator too.
+        for own in (*net.graph.parents[node], node):
+            if own not in fixed:
+                return sum(
+                    indicator(own, s) * entry(node, {**fixed, own: s}) for s in net.states[own]
+                )
+        return net.entry(node, fixed)
+
+    return prod(entry(node, {}) for node in net.states)
 
 
 def recompute(scene: Scene) -> dict[str, object]:
@@ -226,9 +236,8 @@ def recompute(scene: Scene) -> dict[str, object]:
         "chance": probability(net, world),
     }
     if scene.changed:
-        keys["again"] = list(
-            map(int, settled({**scene.uniforms, **dict([scene.changed])}).values())
-        )
+        node, uniform = scene.changed
+        keys["again"] = list(map(int, settled({**scene.uniforms, node: uniform}).values()))
     return keys
 
 

@@ -9,14 +9,12 @@ from typing import Any, Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag, structure
+from pgmquiz.bank.graphs import is_connected, node_names, random_dag
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.directed import (
-    COUNT_ALL_CELLS,
-    MULTIPLY_FREE_COUNTS,
-)
+from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS, MULTIPLY_FREE_COUNTS
 from pgmquiz.bank.parts import Ask, Count, Expression
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.counts import count_tables, miscounts
 from pgmquiz.grader.exercise import Level
@@ -101,26 +99,25 @@ def pose(scene: Scene) -> Problem:
         slips=_miscounts(count.tables),
         follows=sum(tables) + unasked,
     )
-    reduced = prod(table.free_per_row for table in count.tables)
-    full = Count(
-        "full",
-        count.full_table,
-        mistakes={COUNT_ALL_CELLS: count.worlds},
-        slips={MULTIPLY_FREE_COUNTS: reduced} if reduced > 1 else {},
-    )
-    parts: list[Ask[Any]] = [*tables, total, full]
+    parts: list[Ask[Any]] = [*tables, total, _full(count)]
     if scene.new_arrow:
         parts.append(_grown(scene, scene.new_arrow, count, total))
     if scene.extension:
         parts.append(_extended(scene, scene.extension, count))
-    named = positions(scene.dag, (*scene.asked, *(scene.new_arrow or ())))
+    sizes = frozenset((table.node, table.states) for table in count.tables)
     return Problem(
         parts,
-        identity=(structure(scene.dag), count.states, named),
-        facts={"count": count, "largest": max(count.tables, key=lambda table: table.free)},
+        identity=up_to_names(scene.dag, (sizes, frozenset(scene.asked), scene.new_arrow or ())),
+        facts={"count": count, "largest": max(table.free for table in count.tables)},
         figures={"graph": graph_figure(scene.dag)},
         aims={"the graph must save something": 3 * count.value <= 2 * count.full_table + 3},
     )
+
+
+def _full(count: ParameterCount) -> Count:
+    reduced = prod(table.free_per_row for table in count.tables)
+    slips = {MULTIPLY_FREE_COUNTS: reduced} if reduced > 1 else {}
+    return Count("full", count.full_table, mistakes={COUNT_ALL_CELLS: count.worlds}, slips=slips)
 
 
 def _grown(scene: Scene, arrow: Edge, count: ParameterCount, total: Count) -> Count:

@@ -1,16 +1,17 @@
 """Factorization: a graph, its product and a description in words all say the same thing."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pgmquiz.bank.directed.products import backwards, by_name, product_part, reread
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import is_connected, node_names, positions, random_dag
+from pgmquiz.bank.graphs import is_connected, node_names, random_dag
 from pgmquiz.bank.mistakes.directed import ANCESTORS_AS_PARENTS, CHILDREN_AS_PARENTS
 from pgmquiz.bank.parts import Arrows, Ask, NodeSet
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.stories.influences import STORIES, Influences
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
@@ -107,18 +108,20 @@ def pose(scene: Scene) -> Problem:
     if scene.second:
         parts.append(_arrows_of(by_name(scene.second)))
         figures["second"] = graph_figure(by_name(scene.second))
-    graphs = [scene.dag, *([scene.second] if scene.second else [])]
-    asked = [node for node in (scene.child, scene.shortened, scene.target) if node]
     return Problem(
         parts,
-        identity=(
-            tuple(frozenset(positions(own, edge) for edge in own.edges) for own in graphs),
-            positions(scene.dag, asked),
-        ),
+        identity=_identity(scene),
         facts={"graph": dag, "meeting": meeting, "sentences": _sentences(dag, scene.told_forwards)},
         figures=figures,
         aims={"some node must have several parents": meeting is not None},
     )
+
+
+def _identity(scene: Scene) -> Hashable:
+    condition = frozenset(_earlier(scene.dag, scene.shortened) if scene.shortened else ())
+    asked = scene.child, scene.shortened, condition, scene.target
+    named = tuple(own or () for own in asked)
+    return up_to_names(scene.dag, named), up_to_names(scene.second, ()) if scene.second else ()
 
 
 def _arrows_of(dag: Dag) -> Arrows:

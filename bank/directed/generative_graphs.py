@@ -1,6 +1,6 @@
 """Generative models as graphs: how a model draws a sample fixes its product and independences."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -20,6 +20,7 @@ from pgmquiz.bank.mistakes.undirected import POTENTIAL_IS_PROBABILITY
 from pgmquiz.bank.parts import Arrows, Ask, Choice, NodeSet, Product, YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.stories.generative import COMBINED, PLAIN, SMALL, Generative
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import markov_blanket
@@ -90,23 +91,15 @@ def pose(scene: Scene) -> Problem:
     hidden = [node for node in graph.nodes if node not in scene.story.data]
     parts: list[Ask[Any]] = [
         *([] if scene.drawn else [_edges(graph)]),
-        product_part(graph)
-        if isinstance(graph, Dag)
-        else Product("product", factorization(graph), points=2),
+        _product(graph),
         *(_verdict(graph, n, claim) for n, claim in enumerate(scene.claims, start=1)),
         *([_blanket(graph, scene.centre)] if scene.centre else []),
         _recipe(scene, bool(hidden), not directed),
     ]
     left, right, given = scene.claims[0]
-    place = graph.nodes.index
     return Problem(
         parts,
-        identity=(
-            directed,
-            frozenset((place(a), place(b)) for a, b in graph.edges),
-            frozenset((place(a), place(b), *map(place, z)) for a, b, z in scene.claims),
-            tuple(map(place, [scene.centre] if scene.centre else [])),
-        ),
+        identity=(directed, _identity(scene)),
         facts={
             "graph": graph,
             "directed": directed,
@@ -116,6 +109,19 @@ def pose(scene: Scene) -> Problem:
         },
         figures={"graph": graph_figure(graph, at=at)},
     )
+
+
+def _identity(scene: Scene) -> Hashable:
+    """An undirected graph's edges run from layer to layer, so a layer's units can still swap."""
+    graph = scene.story.graph
+    claims = frozenset((frozenset((a, b)), frozenset(given)) for a, b, given in scene.claims)
+    return up_to_names(Dag.from_edges(graph.edges, graph.nodes), (claims, scene.centre or ()))
+
+
+def _product(graph: Graph) -> Product:
+    if isinstance(graph, Dag):
+        return product_part(graph)
+    return Product("product", factorization(graph), points=2)
 
 
 def _edges(graph: Graph) -> Arrows:

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import prod
 from typing import Any, NamedTuple
 
-from pgmquiz.bank.directed.worlds import entries, ones_only
+from pgmquiz.bank.directed.worlds import ones_only
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.mistakes.directed import ONE_FOR_ZERO, ONE_WORLD_ONLY, PRODUCT_OF_MARGINALS
@@ -94,19 +94,14 @@ def pose(scene: Scene) -> Problem:
     # Only then are the parents of a node independent, as the marginals below assume.
     require(not factor_graph(product.nodes, product.scopes).has_loop, "the graph must have no loop")
     marginals = _marginals(net)
-    joints = _joints(scene, marginals)
-    singles = _singles(event, marginals)
-    apart = prod(marginals[node].of(state) for node, state in event.items())
+    joints, singles = _joints(scene, marginals), _singles(event, marginals)
+    apart = _apart(event, marginals)
     require(apart, "each value in the event must be possible")
-    value = weight_table(net, event).total / apart
-    ratio = Number(
-        "ratio",
-        value,
-        mistakes={PRODUCT_OF_MARGINALS: 1},
-        follows=joints[-1] / prod(singles.entry(i) for i in range(len(event))),
-    )
-    last = list(event)[-1]
-    cases = [{**own, last: event[last]} for own in net.settings(list(event)[:-1])]
+    value = joints[-1].value / apart
+    follows = joints[-1] / prod(singles.entry(i) for i in range(len(event)))
+    ratio = Number("ratio", value, mistakes={PRODUCT_OF_MARGINALS: 1}, follows=follows)
+    *others, last = event
+    cases = [{**own, last: event[last]} for own in net.settings(others)]
     return Problem(
         [*joints, singles, ratio],
         identity=(numbers_of(net), tuple((s, n in event) for n, s in scene.world.items())),
@@ -124,19 +119,20 @@ def pose(scene: Scene) -> Problem:
     )
 
 
+def _apart(event: Event, marginals: dict[str, Marginal]) -> Fraction:
+    """The probability that the event would have if its variables were independent."""
+    return prod((marginals[node].of(state) for node, state in event.items()), start=Fraction(1))
+
+
 def _joints(scene: Scene, marginals: dict[str, Marginal]) -> list[Ask[Any]]:
     """The probability of the world, and of the event if that is wider."""
-
-    def apart(event: Event) -> Fraction:
-        return prod((marginals[n].of(state) for n, state in event.items()), start=Fraction(1))
-
-    own = entries(scene.net, scene.world)
+    own = [scene.net.entry(node, scene.world) for node in scene.net.graph.order]
     world = Probability(
         "world",
         prod(own),
         points=2,
         decimal=True,
-        mistakes={PRODUCT_OF_MARGINALS: apart(scene.world)},
+        mistakes={PRODUCT_OF_MARGINALS: _apart(scene.world, marginals)},
         slips={ONE_FOR_ZERO: ones_only(scene.net, scene.world)},
         facts={"entries": own},
     )
@@ -148,8 +144,11 @@ def _joints(scene: Scene, marginals: dict[str, Marginal]) -> list[Ask[Any]]:
         table.total,
         points=2,
         decimal=True,
-        mistakes={PRODUCT_OF_MARGINALS: apart(scene.event), ONE_WORLD_ONLY: world.value},
-        follows=world + (table.total - prod(own)),
+        mistakes={
+            PRODUCT_OF_MARGINALS: _apart(scene.event, marginals),
+            ONE_WORLD_ONLY: world.value,
+        },
+        follows=world + (table.total - world.value),
         facts={"table": table},
     )
     return [world, event]

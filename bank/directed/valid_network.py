@@ -13,6 +13,7 @@ from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes.directed import ACCEPT_CYCLE, ARROWS_BOTH_WAYS, LOOP_IS_CYCLE
 from pgmquiz.bank.parts import Ask, Choice, Count, NodeSet, Number, Ordering
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader import figures
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, parents_from_edges, reachable
@@ -41,7 +42,7 @@ class Scene:
 
 
 _SIZES = {"easy": (5, 6, 6), "medium": (6, 7, 8), "hard": (7, 8, 9)}  # nodes; range of arrows
-_TRIES = 60
+_TRIES = 10
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -70,15 +71,34 @@ def _draw_pairs(rng: Rng, at: Positions, count: int) -> list[Edge]:
             near.append((one, other))
     require(len(near) >= count, "the grid must have room for the arrows")
     pairs = rng.sample(near, count)
-    links = parents_from_edges([*pairs, *(pair[::-1] for pair in pairs)], at)
-    require(len(reachable(links, pairs[0])) == len(at), "the graph must be connected")
+    require(len(reachable(_neighbours(pairs), pairs[0])) == len(at), "the graph must be connected")
     return pairs
 
 
+def _neighbours(pairs: Sequence[Edge]) -> dict[str, list[str]]:
+    return parents_from_edges([*pairs, *(pair[::-1] for pair in pairs)])
+
+
+def _loops(pairs: Sequence[Edge], shortest: int) -> list[Nodes]:
+    """The ways round `shortest` nodes or one more, each from its first node by name."""
+    links, loops = _neighbours(pairs), []
+    paths: list[Nodes] = [(node,) for node in links]
+    for _ in range(shortest):
+        paths = [(*p, n) for p in paths for n in links[p[-1]] if n > p[0] and n not in p]
+        loops += [p for p in paths if len(p) >= shortest and p[0] in links[p[-1]]]
+    # A short cut across a cycle makes a second one, whichever way it points.
+    return [p for p in loops if sum(a in p and b in p for a, b in pairs) == len(p)]
+
+
 def _draw_cyclic(rng: Rng, pairs: Sequence[Edge], shortest: int) -> Edges:
+    """Point the arrows of one loop the same way round, and the others at random."""
+    loops = _loops(pairs, shortest)
+    require(loops, "the graph must have a long loop with no short cut")
     for _ in range(_TRIES):
-        edges = tuple((a, b) if rng.chance(0.5) else (b, a) for a, b in pairs)
-        if shortest <= len(find_cycle(edges) or ()) <= shortest + 1 and _has_one_cycle(edges):
+        cycle = _steps(rng.pick(loops))
+        rest = [(a, b) for a, b in pairs if (a, b) not in cycle and (b, a) not in cycle]
+        edges = (*cycle, *((a, b) if rng.chance(0.5) else (b, a) for a, b in rest))
+        if _has_one_cycle(edges):
             return edges
     raise Rejected("some way to point the arrows must make a single cycle")
 
@@ -110,20 +130,10 @@ def pose(scene: Scene) -> Problem:
     dag, cycle = Dag.from_edges(edges[good], nodes), find_cycle(edges[bad]) or ()
     rounds = {label: _rounds(nodes, own) for label, own in edges.items()}
     order = [node for ready in rounds[good] for node in ready]
-    names = {n: (f"graph {n}", f"product {n}", f"proposal {n}") for n in edges}
-    parts: list[Ask[Any]] = [
-        Choice("valid", good, options=("1", "2"), aliases=names, mistakes={ACCEPT_CYCLE: bad}),
-        NodeSet("cycle", cycle, nodes=nodes, points=2, slips=_other_loop(edges[bad], cycle)),
-        Ordering("order", order, nodes=nodes, before=dag.edges, points=2),
-        *([_room(dag)] if scene.asks_room else []),
-        _total(scene.ring),
-    ]
-    place = (scene.at or {node: (index, 0) for index, node in enumerate(nodes)}).__getitem__
-    shapes = [frozenset((place(a), place(b)) for a, b in own) for own in scene.proposals]
     drawn = {f"graph-{label}": _figure(scene, own) for label, own in edges.items()}
     return Problem(
-        parts,
-        identity=(frozenset(shapes), tuple(scene.ring.values())),
+        _parts(scene, good, bad, order),
+        identity=(up_to_names(dag, frozenset(edges[bad])), tuple(scene.ring.values())),
         facts={
             "good": good,
             "bad": bad,
@@ -133,10 +143,22 @@ def pose(scene: Scene) -> Problem:
             "checked": check_order(dag, order),
             "products": {label: _product(nodes, own) for label, own in edges.items()},
             "ring_arrows": _steps(tuple(scene.ring)),
-            "gaps": [high - low for low, high in scene.ring.values()],
         },
         figures=drawn | {"cycle": _figure(scene, edges[bad], cycle)},
     )
+
+
+def _parts(scene: Scene, good: str, bad: str, order: Sequence[str]) -> list[Ask[Any]]:
+    nodes, edges = scene.nodes, dict(zip("12", scene.proposals, strict=True))
+    cycle = find_cycle(edges[bad]) or ()
+    names = {n: (f"graph {n}", f"product {n}", f"proposal {n}") for n in edges}
+    return [
+        Choice("valid", good, options=list(edges), aliases=names, mistakes={ACCEPT_CYCLE: bad}),
+        NodeSet("cycle", cycle, nodes=nodes, points=2, slips=_other_loop(edges[bad], cycle)),
+        Ordering("order", order, nodes=nodes, before=sorted(edges[good]), points=2),
+        *([_room(len(nodes), len(edges[good]))] if scene.asks_room else []),
+        _total(scene.ring),
+    ]
 
 
 def _other_loop(edges: Edges, cycle: Nodes) -> dict[Any, Nodes]:
@@ -148,8 +170,8 @@ def _other_loop(edges: Edges, cycle: Nodes) -> dict[Any, Nodes]:
     return {}
 
 
-def _room(dag: Dag) -> Count:
-    pairs, used = comb(len(dag.nodes), 2), len(dag.edges)
+def _room(size: int, used: int) -> Count:
+    pairs = comb(size, 2)
     wrong = {ARROWS_BOTH_WAYS: 2 * pairs - used}
     return Count("room", pairs - used, mistakes=wrong, facts={"pairs": pairs})
 
@@ -160,10 +182,9 @@ def _total(ring: Mapping[str, tuple[Fraction, Fraction]]) -> Number:
         for parent, node in _steps(tuple(ring))
     ]
     table = weight_table(RandomField(dict.fromkeys(ring, BINARY), tables))
+    facts = {"table": table, "gaps": [ring[node][1] - ring[node][0] for (_, node), _ in tables]}
     wrong = {ACCEPT_CYCLE: 1}
-    return Number(
-        "total", table.total, points=2, decimal=True, mistakes=wrong, facts={"table": table}
-    )
+    return Number("total", table.total, points=2, decimal=True, mistakes=wrong, facts=facts)
 
 
 def _product(nodes: Nodes, edges: Edges) -> Factorization:
@@ -189,9 +210,10 @@ def recompute(scene: Scene) -> dict[str, object]:
     cycles = [[node for node, own in ancestors.items() if node in own] for ancestors in ancestry]
     good = cycles.index([])
     grown = list(scene.proposals[good])
-    for arrow in permutations(scene.nodes, 2):
-        if arrow not in grown and arrow[0] not in reachable(_children(grown), arrow[1:]):
-            grown.append((arrow[0], arrow[1]))
+    for tail, head in permutations(scene.nodes, 2):
+        parents = parents_from_edges(grown, scene.nodes)
+        if tail not in parents[head] and head not in reachable(parents, [tail]):
+            grown.append((tail, head))
     return {
         "valid": str(good + 1),
         "cycle": cycles[1 - good],
@@ -199,10 +221,6 @@ def recompute(scene: Scene) -> dict[str, object]:
         "room": len(grown) - len(scene.proposals[good]),
         "total": 1 + prod(high - low for low, high in scene.ring.values()),
     }
-
-
-def _children(edges: Sequence[Edge]) -> dict[str, list[str]]:
-    return parents_from_edges((head, tail) for tail, head in edges)
 
 
 FAMILY = Family(draw, pose, recompute)

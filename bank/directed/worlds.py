@@ -1,13 +1,9 @@
-"""The table entries behind one world of a network, read rightly and wrongly."""
+"""A misreading of the table entries behind one world of a network."""
 
 from fractions import Fraction
 from math import prod
 
 from pgmquiz.solver.models import BINARY, BayesNet, Event
-
-
-def entries(net: BayesNet, world: Event) -> list[Fraction]:
-    return [net.entry(node, world) for node in net.graph.order]
 
 
 def ones_only(net: BayesNet, world: Event) -> Fraction:

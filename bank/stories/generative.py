@@ -74,19 +74,21 @@ def conditional_vae(pixels: int, learned_prior: bool) -> Generative:
 
 def hierarchical_vae(depth: int, pixels: int, skips: bool = False) -> Generative:
     z, x = numbered(depth, "z")[::-1], numbered(pixels)
-    reads = (
-        "the two codes just above it (or as many as there are)"
-        if skips
-        else "the code just above it"
+    reads = "the two codes just above it (or as many as there are)"
+    reads = reads if skips else "the code just above it"
+    below = (
+        f"works down to $z_1$. Each lower code is drawn given only {reads}"
+        if depth > 2
+        else "then the code $z_1$ given $z_2$"
     )
     telling = (
         f"A hierarchical variational autoencoder (VAE) draws its top code $z_{depth}$ from a fixed "
-        f"prior, and works down to $z_1$. Each lower code is drawn given only {reads}. The pixels "
-        f"$x_i$ are then drawn separately, each given only $z_1${' and $z_2$' * skips}."
+        f"prior, and {below}. The pixels $x_i$ are then drawn separately, each given only "
+        f"$z_1${' and $z_2$' * skips}."
     )
     lesson = (
-        "A skip connection is an extra arrow. It lets news bypass a layer, so one layer no longer "
-        "screens those above it from those below."
+        "A skip connection is an extra arrow. It lets influence bypass a layer, so one layer no "
+        "longer screens those above it from those below."
         if skips
         else "The codes form a Markov chain, so each layer screens those above it from those below."
     )
@@ -113,11 +115,11 @@ def autoregressive(length: int) -> Generative:
 
 def short_context(length: int, reach: int, prompted: bool = False) -> Generative:
     x, c = numbered(length), ("c",) * prompted
-    context = "the last token" if reach == 1 else "the last two tokens (or as many as there are)"
+    context = "token (if there is one)" if reach == 1 else "two tokens (or as many as there are)"
     telling = (
         f"An autoregressive model {'draws a topic $c$, and then ' * prompted}writes the tokens "
-        "$x_i$ one at a time, starting with $x_1$. To give the distribution of the next token, it "
-        f"reads only {'the topic and ' * prompted}{context}."
+        "$x_i$ one at a time, starting with $x_1$. To give the distribution of each token, it "
+        f"reads only {'the topic and ' * prompted}the last {context}."
     )
     lesson = (
         "A short context removes arrows from the complete graph of the chain rule. Earlier tokens "
@@ -241,17 +243,18 @@ def boltzmann_machine(hidden: int, visible: int, top: int = 0) -> Generative:
 
 def image_energy(width: int) -> Generative:
     graph = grid_graph(2, width)
+    rows = graph.nodes[:width], graph.nodes[width:]
+    top, bottom = (", ".join(f"x_{node[1:]}" for node in row) for row in rows)
     telling = (
-        f"An energy-based model of an image has two rows of pixels: $x_1$ to $x_{width}$ from left "
-        f"to right, and $x_{width + 1}$ to $x_{2 * width}$ below them. It {_ENERGY} with one term "
-        "for each pair of pixels that are side by side or one above the other."
+        f"An energy-based model of an image has two rows of pixels: ${top}$ from left to right, "
+        f"and ${bottom}$ below them. It {_ENERGY} with one term for each pair of pixels that are "
+        "side by side or one above the other."
     )
     lesson = (
-        "An energy can be any function, so the model is easy to write down. The price is the "
-        "normalising constant, and that there is no parents-first order to sample in."
+        "An energy can be any function, so the model is easy to write down. But the "
+        "normalising constant is costly to find, and there is no parents-first order to sample in."
     )
-    at = _rows(graph.nodes[:width], graph.nodes[width:])
-    return Generative("An energy-based model", telling, lesson, graph, graph.nodes, at)
+    return Generative("An energy-based model", telling, lesson, graph, graph.nodes, _rows(*rows))
 
 
 # Of each kind of model, the sizes that suit a level.

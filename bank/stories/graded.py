@@ -72,13 +72,13 @@ STORIES = (
     ),
     _graded(
         "A misheard command",
-        "A voice assistant can mishear because of noise or because the speaker is far away.",
+        "A voice assistant can mishear because of noise or because its user is far away.",
         "faint moderate loud",
         risk=("T", "the television is on"),
         cause=("N", "the background noise"),
-        rival=("F", "the speaker is far away"),
+        rival=("F", "the user is far away"),
         effect=("M", "the command is misheard"),
-        sign=("A", "the speaker asks again"),
+        sign=("A", "the user asks again"),
     ),
     _graded(
         "Damaged seedlings",

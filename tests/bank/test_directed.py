@@ -8,6 +8,7 @@ from support import arrows, graph_g, keys, sensor, wrong
 
 from pgmquiz.bank.directed import (
     ancestral_sampling,
+    count_parameters,
     factorization,
     generative_graphs,
     joint_probability,
@@ -226,6 +227,23 @@ def test_data_couples_the_hidden_units_only_in_the_directed_model():
 )
 def test_a_model_has_the_arrows_that_its_words_describe(story, expected):
     assert set(story.graph.edges) == set(arrows(expected).edges)
+
+
+def test_swapping_names_makes_no_new_problem():
+    def identities(family, *scenes):
+        return {family.pose(scene).identity for scene in scenes}
+
+    counted = [
+        count_parameters.Scene(arrows(edges), (node,))
+        for edges, node in [("A>C B>C B>D", "C"), ("A>B A>D C>D", "D")]
+    ]
+    assert len(identities(count_parameters, *counted)) == 1
+    pixels = [
+        generative_graphs.Scene(generative.vae(1, 3), (Claim("x1", other, given),))
+        for other in ("x2", "x3")
+        for given in ((), ("z",))
+    ]
+    assert len(identities(generative_graphs, *pixels)) == 2
 
 
 def test_no_undirected_model_has_a_triangle():
