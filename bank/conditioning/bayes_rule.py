@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
+from pgmquiz.bank.conditioning.identities import tables_by_role
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import positions
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.enumeration import (
     COMPLEMENT_THE_EVIDENCE,
@@ -23,7 +23,6 @@ from pgmquiz.bank.mistakes.independence import (
     CONDITIONAL_IMPLIES_MARGINAL,
     OBSERVED_COLLIDER_BLOCKS,
 )
-from pgmquiz.bank.networks import numbers_of
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories import detectors, gates
@@ -106,11 +105,11 @@ def pose(scene: Scene) -> Problem:
         later = [_further_input(scene, name, share) for name in ("with", "without")]
     else:
         later = _second_detector(scene, first[-1]) if scene.other else [_silence(scene, *first)]
-    named = positions(net.graph, filter(None, (scene.asked, scene.other)))
+    roles = dict.fromkeys(filter(None, (scene.asked, scene.other, *net.states)))
     facts = {"questions": questions, "share": share, "prior": prior, "check": _check(scene)}
     return Problem(
         first + later,
-        identity=(numbers_of(net), named),
+        identity=tables_by_role(net, list(roles)),
         facts={**facts, "is_gate": scene.is_gate},
         figures={"graph": graph_figure(net.graph)},
         aims={

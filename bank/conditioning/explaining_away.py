@@ -17,6 +17,7 @@ from pgmquiz.bank.mistakes.enumeration import (
     UNWEIGHTED_AVERAGE,
 )
 from pgmquiz.bank.mistakes.independence import IGNORE_DESCENDANTS, OBSERVED_COLLIDER_BLOCKS
+from pgmquiz.bank.networks import numbers_of
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
@@ -26,6 +27,7 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.inference.elimination import probability
 from pgmquiz.solver.inference.enumeration import WeightTable, enumerate_posterior, weight_table
 from pgmquiz.solver.inference.odds import posterior_odds
+from pgmquiz.solver.inference.total_probability import TotalProbability, total_probability
 from pgmquiz.solver.models import BayesNet, Event
 
 
@@ -80,48 +82,36 @@ def _questions(scene: Scene) -> dict[str, tuple[Event, Event]]:
     return questions
 
 
-def _three_nodes(scene: Scene, seen: str) -> BayesNet:
+def _three_nodes(scene: Scene) -> BayesNet:
     """The two causes and the observed node, with every other node summed out."""
-    net, cause, rival = scene.net, scene.story.cause.node, scene.story.rival.node
-    causes = list(net.settings([cause, rival]))
-    if seen == scene.story.effect.node:
-        likelihoods = [net.entry(seen, {**setting, seen: "1"}) for setting in causes]
-    else:
+    net, seen, causes = scene.net, scene.seen, [scene.story.cause.node, scene.story.rival.node]
+    if scene.sees_sign:
         joint = weight_table(net, about=[seen])
-        likelihoods = [joint.share({seen: "1"}, setting).value for setting in causes]
-    priors = {node: ((), [enumerate_posterior(net, {node: "1"}).value]) for node in (cause, rival)}
-    return BayesNet.binary({**priors, seen: ([cause, rival], likelihoods)})
+        likelihoods = [joint.share({seen: "1"}, case).value for case in net.settings(causes)]
+    else:
+        likelihoods = [net.entry(seen, {**case, seen: "1"}) for case in net.settings(causes)]
+    priors = {node: ((), [enumerate_posterior(net, {node: "1"}).value]) for node in causes}
+    return BayesNet.binary({**priors, seen: (causes, likelihoods)})
 
 
-def pose(scene: Scene) -> Problem:
-    story, questions = scene.story, _questions(scene)
-    small = _three_nodes(scene, scene.seen)
+def pose(scene: Scene, asks_first_steps: bool = True) -> Problem:
+    cause, questions, small = scene.story.cause.node, _questions(scene), _three_nodes(scene)
     table = weight_table(small, {scene.seen: "1"})
-    parts = _first_steps(scene, small)
-    weights = _weights_from(parts, table)
-    evidence = Probability(
-        "evidence",
-        table.total,
-        decimal=True,
-        slips={DROP_PRIOR: _without_absent_causes(table)},
-        follows=sum(weights),
-    )
-    parts["evidence"] = evidence
-    for name in ("before", "after", "ruled-out"):
-        if name in questions:
-            parts[name] = _posterior(scene, name, table, weights, evidence)
-    prior = small.entry(story.cause.node, questions["before"][0])
+    risk = _risk(scene)
+    parts = _first_steps(scene, small, risk) if asks_first_steps else {}
+    parts |= _beliefs(scene, table, _weights_from(parts, table))
+    prior = small.entry(cause, {cause: "1"})
     before, after = parts["before"].value, parts["after"].value
     return Problem(
         list(parts.values()),
-        identity=(scene.sees_sign, *(tuple(factor.values) for factor in scene.net.factors)),
+        identity=(scene.sees_sign, numbers_of(scene.net)),
         facts={
-            "seen": scene.seen,
-            "small": small,
+            "seen": scene.story.sign if scene.sees_sign else scene.story.effect,
             "table": table,
+            "risk": risk,
             "prior": prior,
             "questions": questions,
-            "odds": posterior_odds(small, story.cause.node, questions["after"][1]),
+            "odds": posterior_odds(small, cause, questions["after"][1]),
         },
         figures={"graph": graph_figure(scene.net.graph)},
         aims={
@@ -131,26 +121,31 @@ def pose(scene: Scene) -> Problem:
     )
 
 
-def _first_steps(scene: Scene, small: BayesNet) -> dict[str, Probability]:
+def _risk(scene: Scene) -> TotalProbability | None:
+    """The sum that removes the first cause's parent, if it has one."""
+    net, cause = scene.net, scene.story.cause.node
+    if not net.graph.parents[cause]:
+        return None
+    return total_probability(net, {cause: "1"}, {}, over=scene.story.risk.node)
+
+
+def _first_steps(
+    scene: Scene, small: BayesNet, risk: TotalProbability | None
+) -> dict[str, Probability]:
     """The parts that sum out a risk or an unobserved effect."""
-    story, questions = scene.story, _questions(scene)
-    parts = {}
-    if "prior" in questions:
-        ones = scene.net.tables[story.cause.node].values[1::2]
+    parts, effect = {}, scene.story.effect.node
+    if risk:
+        plain = Fraction(sum(chance for _, chance in risk.terms), len(risk.terms))
         parts["prior"] = Probability(
-            "prior",
-            small.entry(story.cause.node, questions["prior"][0]),
-            decimal=True,
-            slips={UNWEIGHTED_AVERAGE: sum(ones, Fraction(0)) / len(ones)},
+            "prior", risk.value, decimal=True, slips={UNWEIGHTED_AVERAGE: plain}
         )
-    if "relay" in questions:
-        seen, causes = questions["relay"]
-        direct = scene.net.entry(story.effect.node, {**causes, story.effect.node: "1"})
+    if scene.sees_sign:
+        seen, causes = _questions(scene)["relay"]
         parts["relay"] = Probability(
             "relay",
             small.entry(scene.seen, {**seen, **causes}),
             decimal=True,
-            slips={REPORT_AS_EFFECT: direct},
+            slips={REPORT_AS_EFFECT: scene.net.entry(effect, {**causes, effect: "1"})},
         )
     return parts
 
@@ -167,6 +162,16 @@ def _weights_from(first: dict[str, Probability], table: WeightTable) -> list[Ope
             factors[2] = first["relay"]
         weights.append(factors[0] * factors[1] * factors[2])
     return weights
+
+
+def _beliefs(scene: Scene, table: WeightTable, weights: list[Operand]) -> dict[str, Probability]:
+    plain = Fraction(sum(row.entries[-1] for row in table.rows), len(table.rows))
+    slips = {DROP_PRIOR: _without_absent_causes(table), UNWEIGHTED_AVERAGE: plain}
+    evidence = Probability("evidence", table.total, decimal=True, slips=slips, follows=sum(weights))
+    names = ("before", "after", "ruled-out") if scene.rules_out else ("before", "after")
+    return {"evidence": evidence} | {
+        name: _posterior(scene, name, table, weights, evidence) for name in names
+    }
 
 
 def _without_absent_causes(table: WeightTable) -> Fraction:

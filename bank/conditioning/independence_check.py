@@ -1,28 +1,28 @@
 """Marginal and conditional independence, tested in numbers. The graph may promise less."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from pgmquiz.bank.conditioning.identities import tables_by_role
 from pgmquiz.bank.conditioning.tuned_networks import network_for_verdicts
 from pgmquiz.bank.family import Family, Problem
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.directed import PRODUCT_OF_MARGINALS
 from pgmquiz.bank.mistakes.enumeration import (
+    ASSUME_INDEPENDENCE,
     MARGINAL_IMPLIES_CONDITIONAL,
     ONE_VALUE_ENOUGH,
     SKIP_NORMALISING,
     UNBLOCKED_MEANS_DEPENDENT,
 )
 from pgmquiz.bank.mistakes.independence import CONDITIONAL_IMPLIES_MARGINAL
-from pgmquiz.bank.networks import numbers_of
 from pgmquiz.bank.parts import Ask, Choice, Probability, Vector, YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.separation import is_separated, separation
 from pgmquiz.solver.inference.dependence import Cell, Dependence, dependence
-from pgmquiz.solver.inference.enumeration import weight_table
+from pgmquiz.solver.inference.enumeration import WeightTable, weight_table
 from pgmquiz.solver.models import BayesNet, Event
 
 
@@ -56,7 +56,7 @@ def draw(rng: Rng, level: Level) -> Scene:
 
 
 def pose(scene: Scene) -> Problem:
-    net, sides = scene.net, ([scene.left], [scene.right])
+    net, table, sides = scene.net, weight_table(scene.net), ([scene.left], [scene.right])
     overall, sliced = (dependence(net, *sides, own) for own in ([], [scene.given]))
     paths = [separation(net.graph, *sides, test.given) for test in (overall, sliced)]
     outright, within = overall.cells[3], sliced.cells[3::4]  # where both sides are 1
@@ -73,7 +73,7 @@ def pose(scene: Scene) -> Problem:
         promised = _GUARANTEES[paths[0].value, paths[1].value]
         parts.append(Choice("graph", promised, options=[*_GUARANTEES.values()], aliases=_ALIASES))
     facts = {
-        "table": weight_table(net),
+        "table": table,
         "outright": outright,
         "within": within,
         "shares": [cell.weight / cell.joint for cell in within],
@@ -82,13 +82,24 @@ def pose(scene: Scene) -> Problem:
         "unpromised": unpromised,
         "diagonals": _diagonals(overall) + _diagonals(sliced),
     }
-    return Problem(parts, numbers_of(net), facts, {"graph": graph_figure(net.graph)})
+    return Problem(parts, _identity(scene, table), facts, {"graph": graph_figure(net.graph)})
+
+
+def _identity(scene: Scene, table: WeightTable) -> Hashable:
+    """What is printed, whichever side has which name. Many networks share one joint table."""
+    orders = [(scene.given, scene.left, scene.right), (scene.given, scene.right, scene.left)]
+    if scene.shows_network:
+        return frozenset(tables_by_role(scene.net, order) for order in orders)
+    return frozenset(
+        frozenset((*map(row.world.get, order), row.weight) for row in table.rows)
+        for order in orders
+    )
 
 
 def _numbers(
     scene: Scene, outright: Cell, within: Sequence[Cell], is_screened: bool
 ) -> tuple[Probability, Vector, Vector]:
-    multiplies = CONDITIONAL_IMPLIES_MARGINAL if is_screened else PRODUCT_OF_MARGINALS
+    multiplies = CONDITIONAL_IMPLIES_MARGINAL if is_screened else ASSUME_INDEPENDENCE
     return (
         Probability("joint", outright.joint, decimal=True, slips={multiplies: outright.product}),
         Vector(

@@ -1,6 +1,6 @@
 """The joint table of two binary features, and how many bits they share."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -10,10 +10,10 @@ from pgmquiz.bank.family import Family, Problem, Rejected
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.formulas import Term, ln, vector_of
 from pgmquiz.bank.mistakes.classification import FEATURES_INDEPENDENT
-from pgmquiz.bank.mistakes.directed import PRODUCT_OF_MARGINALS
 from pgmquiz.bank.mistakes.enumeration import (
+    ASSUME_INDEPENDENCE,
+    IGNORE_THE_CLASS,
     INFORMATION_IN_NATS,
-    SUM_OVER_EVIDENCE,
     UNWEIGHTED_AVERAGE,
     UNWEIGHTED_LOGS,
 )
@@ -31,6 +31,7 @@ PAIR = ("x1", "x2")
 # The terms of the sum partly cancel. Below this many bits, four figures in the working would not
 # give three in the answer.
 _LEAST_BITS = 0.1
+_LEAST_LOG = 0.2  # nearer to 0, rounding the ratio first would spoil its logarithm
 _TRIES = 30
 _PERCENTS_BY_LEANING = ((10, 20), (30, 70), (80, 90))
 
@@ -59,7 +60,7 @@ def draw(rng: Rng, level: Level) -> Scene:
     propose = {"easy": _no_classes, "medium": _two_classes, "hard": _three_classes}[level]
     for _ in range(_TRIES):
         scene = propose(rng, story, rng.sample(story.features, 2))
-        if scene and _bits(weight_table(scene.net)) >= _LEAST_BITS:
+        if scene and _survives_rounding(weight_table(scene.net)):
             return scene
     raise Rejected("the features must share enough information")
 
@@ -80,11 +81,8 @@ def _two_classes(rng: Rng, story: Classes, features: Sequence[Feature]) -> Scene
     leads = [feature.leaning[one] - feature.leaning[other] for feature in features]
     if not all(leads):
         return None
-    rates = [
-        sorted([rng.percent(10, 30, 10), rng.percent(70, 90, 10)], reverse=lead > 0)
-        for lead in leads
-    ]
-    share = rng.percent(20, 80)
+    rates = [sorted([rng.percent(10, 30), rng.percent(70, 90)], reverse=own > 0) for own in leads]
+    share = rng.percent(20, 80, 10)
     net = class_network([share, 1 - share], rates)
     return Scene(story, features, net, (story.classes[one], story.classes[other]))
 
@@ -114,25 +112,35 @@ def _bits(table: WeightTable, *given: str) -> float:
     return apart - _entropy(table, *PAIR, *given) - _entropy(table, *given)
 
 
+def _pointwise(table: WeightTable) -> float:
+    return log2(_marginal(table, PAIR)[-1]) - sum(log2(_marginal(table, [x])[1]) for x in PAIR)
+
+
+def _survives_rounding(table: WeightTable) -> bool:
+    return _bits(table) >= _LEAST_BITS and abs(_pointwise(table)) >= _LEAST_LOG
+
+
+def _identity(scene: Scene) -> Hashable:
+    """The order in which the classes, or the features within a class, are listed is left out."""
+    net = scene.net
+    if not scene.classes:
+        return numbers_of(net)
+    shares, *rates = net.tables["y"].values, *(net.tables[x].values[1::2] for x in PAIR)
+    return min(tuple(sorted(zip(shares, *own, strict=True))) for own in (rates, rates[::-1]))
+
+
 def pose(scene: Scene) -> Problem:
     net, table = scene.net, weight_table(scene.net)
     pair = dependence(net, PAIR[:1], PAIR[1:])
     joint = _joint(scene, pair.cells, table)
-    marginals = Vector(
-        "marginals",
-        (pair.cells[-1].left_marginal, pair.cells[-1].right_marginal),
-        labels=PAIR,
-        decimal=True,
-        probability=True,
-        follows=vector_of([_cell(joint, index) + _cell(joint, 3) for index in (2, 1)]),
-    )
+    marginals = _marginals(pair.cells[-1], joint)
     logs = _logs(pair, joint, marginals, bool(scene.classes))
     if scene.asks_conditional:
         logs.append(_conditional(net, table))
     ratios = [cell.joint / cell.product for cell in pair.cells]
     return Problem(
         [joint, marginals, *logs],
-        identity=numbers_of(net),
+        identity=_identity(scene),
         facts={
             "cells": pair.cells,
             "ways": [table.share({**c.left, **c.right}).matches for c in pair.cells],
@@ -155,7 +163,7 @@ def _cell(joint: Table, index: int) -> Term:
 
 
 def _joint(scene: Scene, cells: Sequence[Cell], table: WeightTable) -> Table:
-    multiplies = FEATURES_INDEPENDENT if scene.classes else PRODUCT_OF_MARGINALS
+    multiplies = FEATURES_INDEPENDENT if scene.classes else ASSUME_INDEPENDENCE
     slips = {}
     if scene.classes:
         within = [row.weight / row.entries[0] for row in table.rows]
@@ -170,6 +178,17 @@ def _joint(scene: Scene, cells: Sequence[Cell], table: WeightTable) -> Table:
         labels=BINARY,
         mistakes={multiplies: _square([cell.product for cell in cells])},
         slips=slips,
+    )
+
+
+def _marginals(ones: Cell, joint: Table) -> Vector:
+    return Vector(
+        "marginals",
+        (ones.left_marginal, ones.right_marginal),
+        labels=PAIR,
+        decimal=True,
+        probability=True,
+        follows=vector_of([_cell(joint, index) + _cell(joint, 3) for index in (2, 1)]),
     )
 
 
@@ -200,7 +219,7 @@ def _logs(pair: Dependence, joint: Table, marginals: Vector, has_classes: bool) 
 
 def _conditional(net: BayesNet, table: WeightTable) -> Number:
     within = mutual_information(net, PAIR[:1], PAIR[1:], ["y"])
-    mistakes = {SUM_OVER_EVIDENCE: _short(_bits(table))}
+    mistakes = {IGNORE_THE_CLASS: _short(_bits(table))}
     return Number("conditional", within, decimal=True, mistakes=mistakes)
 
 
@@ -211,11 +230,10 @@ def _short(value: float) -> Fraction:
 
 def recompute(scene: Scene) -> dict[str, object]:
     table = weight_table(scene.net)
-    joint, ones = _marginal(table, PAIR), [_marginal(table, [node])[1] for node in PAIR]
     return {
-        "joint": _square(joint),
-        "marginals": ones,
-        "pointwise": log2(joint[-1]) - sum(map(log2, ones)),
+        "joint": _square(_marginal(table, PAIR)),
+        "marginals": [_marginal(table, [node])[1] for node in PAIR],
+        "pointwise": _pointwise(table),
         "information": _bits(table),
         "conditional": _bits(table, "y") if scene.classes else None,
     }

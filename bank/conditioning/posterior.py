@@ -1,14 +1,15 @@
 """A posterior by enumeration: fix the evidence, sum out the rest, and normalise."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
+from pgmquiz.bank.conditioning.identities import tables_by_role
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import positions, structure
 from pgmquiz.bank.mistakes.enumeration import (
     DROP_PRIOR,
     ENTRY_FOR_ZERO,
@@ -92,15 +93,9 @@ def pose(scene: Scene) -> Problem:
     share = enumerate_posterior(net, query, given)
     prior = probability(net, query)
     elimination = eliminate(net, list(query), given)
-    needed = net.graph.ancestral([*query, *given])
-    questions = (query, given, scene.second_query or {})
     return Problem(
         _parts(scene, share, prior),
-        identity=(
-            structure(needed),
-            tuple(tuple(factor.values) for factor in share.table.factors),
-            tuple((positions(needed, own), tuple(own.values())) for own in questions),
-        ),
+        identity=_identity(scene),
         facts={
             "share": share,
             "world": scene.first_row,
@@ -116,6 +111,14 @@ def pose(scene: Scene) -> Problem:
         figures={"graph": graph_figure(net.graph, observed=given)},
         aims=_aims(scene, share.value, prior),
     )
+
+
+def _identity(scene: Scene) -> Hashable:
+    """The tables that matter, with the nodes that are asked about first."""
+    asked = {**scene.query, **(scene.second_query or {})}
+    order = list({**asked, **scene.first_row})
+    observed = tuple(map(scene.given.get, order))
+    return tables_by_role(scene.net, order), tuple(asked.values()), observed
 
 
 def _aims(scene: Scene, posterior: Fraction, prior: Fraction) -> dict[str, bool]:

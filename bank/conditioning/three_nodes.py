@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from pgmquiz.bank.conditioning.identities import tables_by_role
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import positions
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.enumeration import (
     CLUE_BLOCKS,
@@ -20,7 +20,7 @@ from pgmquiz.bank.mistakes.independence import (
     NO_ARROW_INDEPENDENT,
     OBSERVED_COLLIDER_BLOCKS,
 )
-from pgmquiz.bank.networks import numbers_of, story_network
+from pgmquiz.bank.networks import story_network
 from pgmquiz.bank.parts import Ask, Choice, Probability, YesNo
 from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
@@ -108,7 +108,7 @@ def pose(scene: Scene) -> Problem:
     shift = abs(as_fraction(numbers[1].value) - as_fraction(numbers[0].value))
     return Problem(
         [name, *verdicts, *numbers],
-        identity=(numbers_of(net), positions(net.graph, triple), scene.news),
+        identity=(tables_by_role(net, list(dict.fromkeys([*triple, *net.states]))), scene.news),
         facts={
             "shape": shape,
             "path": paths[0],

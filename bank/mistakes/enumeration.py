@@ -82,10 +82,17 @@ UNBLOCKED_MEANS_DEPENDENT = NamedMistake(
     "The graph does not guarantee this independence, but it does not forbid it. Here the numbers "
     "decide.",
 )
+ASSUME_INDEPENDENCE = NamedMistake(
+    "assume-independence",
+    "That multiplies the two marginals, which is right only if the variables are independent.",
+)
+IGNORE_THE_CLASS = NamedMistake(
+    "ignore-the-class",
+    "That is the information when the class is unknown. Work within one class at a time.",
+)
 INFORMATION_IN_NATS = NamedMistake(
     "information-in-nats",
     "That uses natural logarithms. Bits need logarithms to base 2.",
-    safe=True,
 )
 UNWEIGHTED_LOGS = NamedMistake(
     "unweighted-logs",

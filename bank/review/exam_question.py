@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import combinations
 from math import prod
 from typing import Any, NamedTuple
 
+from pgmquiz.bank.conditioning import explaining_away
 from pgmquiz.bank.family import Family, Problem, Rejected
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import positions, structure
 from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS, ONE_PER_ROW, PRODUCT_OF_MARGINALS
-from pgmquiz.bank.mistakes.enumeration import (
-    REVERSE_CONDITIONAL,
-    SKIP_NORMALISING,
-    SUM_OVER_EVIDENCE,
-    UNWEIGHTED_AVERAGE,
-)
 from pgmquiz.bank.mistakes.independence import (
     ADD_GRANDCHILDREN,
     ANY_PATH_CONNECTS,
@@ -26,8 +20,8 @@ from pgmquiz.bank.mistakes.independence import (
     OMIT_COPARENTS,
     UNOBSERVED_COLLIDER_OPEN,
 )
-from pgmquiz.bank.networks import numbers_of, story_network
-from pgmquiz.bank.parts import Ask, Count, NodeSet, Probability, Product, YesNo
+from pgmquiz.bank.networks import story_network
+from pgmquiz.bank.parts import Ask, Count, NodeSet, Product, YesNo
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.d_separation import Claim
 from pgmquiz.bank.separation.misreadings import trap
@@ -39,11 +33,7 @@ from pgmquiz.solver.graphs.factorization import Factorization, factorization
 from pgmquiz.solver.graphs.parameters import count_parameters
 from pgmquiz.solver.graphs.separation import is_separated, separation
 from pgmquiz.solver.graphs.undirected import moral_graph
-from pgmquiz.solver.inference.elimination import probability
-from pgmquiz.solver.inference.enumeration import WeightTable, weight_table
-from pgmquiz.solver.inference.odds import posterior_odds
-from pgmquiz.solver.inference.total_probability import TotalProbability, total_probability
-from pgmquiz.solver.models import BayesNet, Event
+from pgmquiz.solver.models import BayesNet
 
 
 @dataclass(frozen=True)
@@ -57,6 +47,10 @@ class Scene:
     blanket_of: str
     sizes: Mapping[str, int] = field(default_factory=dict)  # supposed for the count alone
     rules_out: bool = False  # whether to ask about the rival's absence too
+
+    @property
+    def beliefs(self) -> explaining_away.Scene:
+        return explaining_away.Scene(self.story, self.net, rules_out=self.rules_out)
 
 
 class _Shape(NamedTuple):
@@ -92,7 +86,7 @@ def draw(rng: Rng, level: Level) -> Scene:
 
 
 def _draw_claims(rng: Rng, dag: Dag, shape: _Shape) -> Iterator[Claim]:
-    unused = [
+    claims = [
         Claim((one,), (other,), given)
         for one, other in combinations(dag.nodes, 2)
         if other not in dag.neighbours[one]
@@ -100,52 +94,36 @@ def _draw_claims(rng: Rng, dag: Dag, shape: _Shape) -> Iterator[Claim]:
         for given in combinations([node for node in dag.nodes if node not in (one, other)], size)
     ]
     traps = [rng.pick(_COLLIDER_TRAPS), *rng.sample(_OTHER_TRAPS, shape.claims - 1)]
+    asked = set()
     for wanted in rng.shuffled(traps):
-        fitting = (own for own in rng.shuffled(unused) if trap(separation(dag, *own)) == wanted)
-        if (claim := next(fitting, None)) is None:
-            raise Rejected("the graph must allow a question on each rule")
-        unused.remove(claim)
-        yield claim
-
-
-def _questions(scene: Scene) -> dict[str, tuple[Event, Event]]:
-    """The query and the evidence of each part that needs the tables."""
-    story = scene.story
-    cause, seen, rival = {story.cause.node: "1"}, {story.effect.node: "1"}, story.rival.node
-    questions: dict[str, tuple[Event, Event]] = {
-        "evidence": (seen, {}),
-        "before": (cause, seen),
-        "after": (cause, seen | {rival: "1"}),
-    }
-    return questions | ({"ruled-out": (cause, seen | {rival: "0"})} if scene.rules_out else {})
+        for claim in rng.shuffled(claims):
+            paths = separation(dag, *claim)
+            # The same rule on the same kind of path would be one question asked twice.
+            shapes = tuple(own.shape for path in paths.paths for own in path.junctions)
+            kind = wanted, "collider" in shapes or shapes
+            if kind not in asked and trap(paths) == wanted:
+                asked.add(kind)
+                yield claim
+                break
+        else:
+            raise Rejected("the graph must allow a different question on each rule")
 
 
 def pose(scene: Scene) -> Problem:
-    dag, cause, questions = scene.dag, scene.story.cause.node, _questions(scene)
-    small, risk = _without_risk(scene)
-    table = weight_table(small, questions["before"][1])
-    prior = small.entry(cause, questions["before"][0])
-    beliefs = _beliefs(scene, table, prior)
+    dag, beliefs = scene.dag, explaining_away.pose(scene.beliefs, asks_first_steps=False)
+    blanket = _blanket(dag, scene.blanket_of)
     claims = frozenset(tuple(positions(dag, side) for side in own) for own in scene.claims)
     sizes = tuple(scene.sizes.get(node, 2) for node in dag.nodes)
-    drop = beliefs[1].value - beliefs[2].value
+    asked = claims, sizes, positions(dag, [scene.blanket_of])
     return Problem(
-        [*_joint(scene), *_verdicts(scene), _blanket(dag, scene.blanket_of), *beliefs],
-        identity=(structure(dag), numbers_of(scene.net), claims, sizes),
-        facts={
-            "questions": questions,
-            "risk": risk,
-            "prior": prior,
-            "table": table,
-            "odds": posterior_odds(small, cause, questions["after"][1]),
-        },
+        [*_joint(scene), *_verdicts(scene), blanket, *beliefs.parts],
+        identity=(structure(dag), beliefs.identity, asked),
+        facts=beliefs.facts,
         figures={
             "graph": graph_figure(dag),
-            "blanket": graph_figure(
-                dag, markov_blanket(dag, scene.blanket_of).value, marked=[scene.blanket_of]
-            ),
+            "blanket": graph_figure(dag, blanket.value, marked=[scene.blanket_of]),
         },
-        aims={"the rival must lower the belief visibly": drop >= Fraction(1, 20)},
+        aims=beliefs.aims,
     )
 
 
@@ -191,47 +169,6 @@ def _blanket(dag: Dag, node: str) -> NodeSet:
     )
 
 
-def _without_risk(scene: Scene) -> tuple[BayesNet, TotalProbability | None]:
-    """The two causes and their effect, with the sum that removes a parent of the first cause."""
-    net, cause = scene.net, scene.story.cause.node
-    if not net.graph.parents[cause]:
-        return net, None
-    [risk] = net.graph.parents[cause]
-    average = total_probability(net, {cause: "1"}, {}, over=risk)
-    kept = {
-        n: (own, net.tables[n].values[1::2]) for n, own in net.graph.parents.items() if n != risk
-    }
-    return BayesNet.binary({**kept, cause: ((), [average.value])}), average
-
-
-def _beliefs(scene: Scene, table: WeightTable, prior: Fraction) -> list[Probability]:
-    questions = _questions(scene)
-    plain = Fraction(sum(row.entries[-1] for row in table.rows), len(table.rows))
-    evidence = Probability("evidence", table.total, decimal=True, slips={UNWEIGHTED_AVERAGE: plain})
-    share = table.share(*questions["before"])
-    before = Probability(
-        "before",
-        share.value,
-        points=2,
-        mistakes={SKIP_NORMALISING: share.joint},
-        slips={SUM_OVER_EVIDENCE: prior, REVERSE_CONDITIONAL: share.joint / prior},
-        follows=share.joint / evidence,
-        facts={"share": share},
-    )
-    later = {name: table.share(*questions[name]) for name in list(questions)[2:]}
-    return [evidence, before] + [
-        Probability(
-            name,
-            own.value,
-            points=2,
-            mistakes={OBSERVED_COLLIDER_BLOCKS: share.value},
-            slips={SKIP_NORMALISING: own.joint, SUM_OVER_EVIDENCE: prior},
-            facts={"share": own},
-        )
-        for name, own in later.items()
-    ]
-
-
 def recompute(scene: Scene) -> dict[str, object]:
     dag, size = scene.dag, dict.fromkeys(scene.dag.nodes, 2) | dict(scene.sizes)
     above = {node: [tail for tail, head in dag.edges if head == node] for node in dag.nodes}
@@ -242,7 +179,7 @@ def recompute(scene: Scene) -> dict[str, object]:
         "count": sum(own * size[node] - own for node, own in rows.items()),
         **{f"claim-{number}": is_separated(dag, *claim) for number, claim in claims},
         "blanket": moral_graph(dag).neighbours[scene.blanket_of],
-        **{name: probability(scene.net, *own) for name, own in _questions(scene).items()},
+        **explaining_away.recompute(scene.beliefs),
     }
 
 

@@ -52,7 +52,7 @@ STORIES = (
         "Is there food in the suitcase?",
         "An airport checks arriving luggage for food that may not be imported.",
         Happening("F", "the suitcase holds banned food"),
-        Happening("D", "a sniffer dog stops at the suitcase", "a sniffer dog ignores the case"),
+        Happening("D", "a sniffer dog stops at the suitcase", "a sniffer dog walks past it"),
         Happening("S", "a scanner flags the suitcase"),
     ),
     Detectors(
@@ -66,7 +66,7 @@ STORIES = (
         "Is the disk about to fail?",
         "A data centre looks for disks that will fail within the year.",
         Happening("F", "the disk is failing"),
-        Happening("S", "its self-test gives a warning", "its self-test gives no warning"),
+        Happening("S", "the self-test gives a warning", "the self-test gives no warning"),
         Happening("V", "a vibration sensor gives a warning"),
     ),
     Detectors(

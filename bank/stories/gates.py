@@ -142,6 +142,6 @@ STORIES = (
         ),
         Happening("F", "the cellar has flooded"),
         first_or_all_others,
-        (10, 50),
+        (10, 30),
     ),
 )

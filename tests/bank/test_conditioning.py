@@ -143,6 +143,31 @@ def test_independence_verdicts_are_balanced(level):
     assert level == "easy" or caught.count("unblocked-means-dependent") >= 40
 
 
+def test_one_joint_table_is_one_problem_whatever_network_gave_it():
+    noisy = ["0.2", "0.8"]
+    fork = {"Z": ([], ["0.5"]), "X": (["Z"], noisy), "Y": (["Z"], noisy)}
+    chain = {"Z": (["X"], noisy), "X": ([], ["0.5"]), "Y": (["Z"], noisy)}
+    for shown, count in ((False, 1), (True, 2)):
+        nets = map(BayesNet.binary, (fork, chain))
+        scenes = [independence_check.Scene(net, shows_network=shown) for net in nets]
+        assert len({independence_check.pose(scene).identity for scene in scenes}) == count
+
+
+def test_renaming_the_inputs_of_a_gate_makes_no_new_problem():
+    story = gates.STORIES[0]
+    first, second, third = (own.node for own in story.inputs)
+    scenes = [
+        bayes_rule.Scene(story, bayes_rule.gate_network(story, chances), *named)
+        for chances, named in (
+            (["0.1", "0.2", "0.3"], (first, second)),
+            (["0.3", "0.2", "0.1"], (third, second)),
+            (["0.3", "0.2", "0.1"], (first, second)),
+        )
+    ]
+    one, renamed, other = (bayes_rule.pose(scene).identity for scene in scenes)
+    assert one == renamed != other
+
+
 def test_email_pair():
     story, rates = classes.STORIES[0], [Fraction(3, 4), Fraction(1, 6)]
     net = mutual_information.class_network([Fraction(2, 5), Fraction(3, 5)], [rates, rates])
@@ -173,6 +198,24 @@ def test_four_figures_of_working_are_enough_for_the_information(level):
         )
         result = exercise.grade({"information": f"{total:#.3g}"}).parts["information"]
         assert result.verdict == "correct"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_five_figures_are_enough_by_way_of_entropies(level):
+    def entropy(chances):
+        return float(f"{-sum(float(f'{own * log2(own):.5g}') for own in chances):.5g}")
+
+    for exercise in variants("mutual-information", level).exercises:
+        rows = exercise.parts[0].key
+        apart = entropy(map(sum, rows)) + entropy(map(sum, zip(*rows, strict=True)))
+        typed = f"{apart - entropy([*rows[0], *rows[1]]):#.3g}"
+        assert exercise.grade({"information": typed}).parts["information"].verdict == "correct"
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_exam_prints_no_factor_of_the_product(level):
+    for exercise in variants("exam-question", level).exercises:
+        assert "p(" not in exercise.statement
 
 
 def test_server_exam():
