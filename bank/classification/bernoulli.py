@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import permutations
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from pgmquiz.bank.classification.classes import CLASS, class_labels, class_names
 from pgmquiz.bank.family import Rejected
@@ -28,6 +28,7 @@ from pgmquiz.solver.learning.naive_bayes import Classification, fit_naive_bayes
 from pgmquiz.solver.models import BINARY, BayesNet, Event
 
 WrongScores: TypeAlias = Mapping[NamedMistake, Mapping[str, Fraction]]
+_Rate = TypeVar("_Rate", Fraction, Term)
 
 
 @dataclass(frozen=True)
@@ -104,20 +105,20 @@ def wrong_scores(scored: Classification, from_counts: bool = False) -> WrongScor
     wrong: dict[NamedMistake, dict[str, Fraction]] = {}
     for label, score in scored.scores.items():
         factors = zip(score.likelihoods, scored.features.values(), strict=True)
-        rates = [(_factor(factor, bit), bit) for factor, bit in factors]
+        rates = [(factor(own, bit), bit) for own, bit in factors]
         products = {
             SKIP_ABSENT: [rate for rate, bit in rates if bit == "1"],
             THETA_FOR_ABSENT: [rate for rate, _ in rates],
         }
         if from_counts:
-            products[DIVIDE_BY_N] = [_factor(rate * score.share, bit) for rate, bit in rates]
+            products[DIVIDE_BY_N] = [factor(rate * score.share, bit) for rate, bit in rates]
         for mistake, own in products.items():
             wrong.setdefault(mistake, {})[label] = prod(own, start=score.share)
         wrong.setdefault(SKIP_SHARES, {})[label] = score.value / score.share
     return wrong
 
 
-def _factor(rate: Fraction, bit: str) -> Fraction:
+def factor(rate: _Rate, bit: str) -> _Rate:
     """A feature's factor from its rate, or its rate from its factor."""
     return rate if bit == "1" else 1 - rate
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from math import log, prod
 from typing import Any
 
-from pgmquiz.bank.classification.bernoulli import Counts, draw_counts
+from pgmquiz.bank.classification.bernoulli import Counts, draw_counts, factor
 from pgmquiz.bank.classification.classes import CLASS, class_names
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.formulas import Operand, ln, vector_of
@@ -29,7 +29,7 @@ from pgmquiz.solver.learning.likelihood import Likelihood, Observation
 _SHAPES = {
     "easy": (2, 1, (4, 5, 6, 8, 9, 10, 12, 14, 15, 16, 18, 20)),
     "medium": (3, 1, (4, 5, 6, 8, 10, 12, 15)),
-    "hard": (2, 3, (4, 5, 6, 8, 10, 12)),
+    "hard": (2, 2, (4, 5, 6, 8, 10, 12)),
 }
 _RIVAL_RATES = tuple(map(Fraction, ("1/4", "1/3", "1/2", "2/3", "3/4")))
 
@@ -137,7 +137,7 @@ def _log_likelihood(
     def from_answers(own: Observation) -> Operand:
         index = scene.counts.labels.index(own.row[CLASS])
         if bit := own.row.get(scene.asked_feature):
-            return rates.entry(index) if bit == "1" else 1 - rates.entry(index)
+            return factor(rates.entry(index), bit)
         return shares.entry(index) if len(own.row) == 1 else own.probability
 
     slips = {COMMON_LOGARITHM: whole.log / sum_of_logs([(1, Fraction(10))])}

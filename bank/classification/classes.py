@@ -19,6 +19,19 @@ def class_names(names: Sequence[str], count: int) -> dict[str, str]:
     return dict(zip(class_labels(count), names, strict=False))
 
 
+def class_aliases(
+    names: Mapping[str, str], kind: str = "class", node: str = CLASS
+) -> dict[str, list[str]]:
+    """What a student may call each class. The first word will do, as in "light" traffic."""
+    return {
+        label: [
+            *dict.fromkeys([name, name.split()[0]]),
+            *(f"{prefix}{label}" for prefix in (f"{kind} ", kind, "c", f"{node} = ")),
+        ]
+        for label, name in names.items()
+    }
+
+
 def rival_winners(wrong: Mapping[NamedMistake, Mapping[str, Real]]) -> dict[NamedMistake, str]:
     """The class that each wrong procedure scores highest, unless it gives a tie."""
     winners = {}
@@ -36,10 +49,7 @@ def class_choice(
     slips: Mapping[NamedMistake, str] | None = None,
 ) -> Choice:
     """The most probable class, which follows from the student's own `scores`."""
-    aliases = {
-        label: [name, f"class {label}", f"class{label}", f"c{label}", f"y = {label}"]
-        for label, name in class_names(names, len(scores)).items()
-    }
+    aliases = class_aliases(class_names(names, len(scores)))
     return Choice(
         "class", winner, options=tuple(scores), aliases=aliases, highest=scores, slips=slips or {}
     )

@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from pgmquiz.bank.classification import normals
-from pgmquiz.bank.classification.classes import class_labels, class_names
+from pgmquiz.bank.classification.classes import class_aliases, class_labels, class_names
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.mistakes import NamedMistake
@@ -98,7 +98,7 @@ def _simulation(
     drawn, [value] = model.sample(scene.uniform, [scene.noise])
     [normal] = model.normals[drawn.state]
     facts = {"drawn": drawn, "normal": normal}
-    aliases = {k: [name, f"component {k}", f"z = {k}"] for k, name in names.items()}
+    aliases = class_aliases(names, "component", "z")
     unrooted = {VARIANCE_AS_DEVIATION: normal.mean + normal.variance * scene.noise}
     return (
         Choice("component", drawn.state, options=tuple(names), aliases=aliases, facts=facts),

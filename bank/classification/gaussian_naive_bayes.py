@@ -77,11 +77,17 @@ def _nearer_mean_loses(scene: Scene) -> bool:
     return (first - second) * (scores[0] - scores[1]) > 1e-12
 
 
-def _draw_deviations(rng: Rng, sizes: Sequence[int], same: bool) -> list[list[int]]:
-    """One feature's deviations in each class, with variances that are the same or far apart."""
+@cache
+def _variance_pairs(sizes: tuple[int, ...], same: bool) -> list[tuple[int, int]]:
+    """Variances for classes of these sizes that are the same, or else far apart."""
     possible = product(*([v for v in _VARIANCES if _deviations(size, v)] for size in sizes))
-    pairs = [(a, b) for a, b in possible if (a == b if same else max(a, b) >= 2 * min(a, b))]
-    return [rng.shuffled(rng.pick(own)) for own in map(_deviations, sizes, rng.pick(pairs))]
+    return [(a, b) for a, b in possible if (a == b if same else max(a, b) >= 2 * min(a, b))]
+
+
+def _draw_deviations(rng: Rng, sizes: Sequence[int], same: bool) -> list[list[int]]:
+    """One feature's deviations in each class."""
+    variances = rng.pick(_variance_pairs(tuple(sizes), same))
+    return [rng.shuffled(rng.pick(own)) for own in map(_deviations, sizes, variances)]
 
 
 def pose(scene: Scene) -> Problem:

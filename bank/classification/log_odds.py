@@ -11,10 +11,11 @@ from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.formulas import exp
 from pgmquiz.bank.mistakes.classification import SKIP_SHARES
 from pgmquiz.bank.parts import Expression, Number, Probability
-from pgmquiz.bank.reals import as_fraction, is_rational
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.numerals import exact_decimal, fraction_text, to_figures
+from pgmquiz.grader.tolerance import default_tolerance
 from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.learning.gaussian import LogOdds
 
@@ -68,11 +69,11 @@ def pose(scene: Scene) -> Problem:
     lines = list(map(_coefficients, odds.distances, symbols))
     boundary, posterior = _boundary_and_posterior(scene, here, slope=lines[-1][0])
     tie = [_tie(here, posterior)] if scene.asks_tie else []
-    root, evidence = boundary.value, as_fraction(sum(here.distances))
+    evidence = as_fraction(sum(here.distances))
     aims = {
         "the point must favour a class, but not by far": 0 < abs(evidence) <= 3,
         "the posterior must not be extreme": abs(as_fraction(here.value)) <= 3,
-        "rounding must not swamp the boundary": is_rational(root) or 4 * abs(as_fraction(root)) > 1,
+        "four figures of working must be enough": _survives(lines, here, boundary, posterior),
     }
     return Problem(
         [_formula(features, lines, odds), boundary, posterior, *tie],
@@ -96,6 +97,20 @@ def _boundary_and_posterior(
         slips={mistake: normals.posterior_from(-own) for mistake, own in wrong.items()},
         follows=1 / (1 + exp(slope * (boundary - last))),
     )
+
+
+def _survives(
+    lines: Sequence[tuple[Fraction, Fraction]], here: LogOdds, boundary: Number, posterior: Number
+) -> bool:
+    """Whether both stay within tolerance when the formula's constant is rounded on the way."""
+    constant, shift = sum(own for _, own in lines), as_fraction(here.shares)
+    apart = constant + Fraction(to_figures(shift, 4))
+    error = max(abs(own - constant - shift) for own in (apart, Fraction(to_figures(apart, 4))))
+    root, belief = as_fraction(boundary.value), as_fraction(posterior.value)
+    in_odds = error + Fraction(1, 2000)  # the log-odds at the point are rounded too
+    moved = [(root, error / abs(lines[-1][0])), (belief, in_odds * belief * (1 - belief))]
+    # Rounding the answer itself can use up the other half of the tolerance.
+    return all(2 * change <= default_tolerance(key) for key, change in moved)
 
 
 def _coefficients(line: ClosedForm, symbol: ClosedForm) -> tuple[Fraction, Fraction]:

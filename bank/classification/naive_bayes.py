@@ -11,15 +11,16 @@ from pgmquiz.bank.classification.bernoulli import (
     decision_aims,
     draw_new_case,
     draw_ones,
+    factor,
     fit_bits,
     posterior_part,
     scoring_facts,
     wrong_scores,
 )
-from pgmquiz.bank.classification.classes import CLASS as CLASS
-from pgmquiz.bank.classification.classes import class_choice, class_labels
+from pgmquiz.bank.classification.classes import CLASS, class_choice, class_labels
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.formulas import Term
 from pgmquiz.bank.mistakes.classification import DIVIDE_BY_N, SKIP_SHARES
 from pgmquiz.bank.parts import Probability
 from pgmquiz.bank.rng import Rng
@@ -58,12 +59,9 @@ class Scene:
     def features(self) -> tuple[str, ...]:
         return numbered(len(self.new_case))
 
-    def event(self, case: str) -> dict[str, str]:
-        return case_event(case)
-
     def rows(self) -> list[dict[str, str]]:
         labelled = zip(self.labels, self.cases, strict=True)
-        return [self.event(case) | {CLASS: label} for label, own in labelled for case in own]
+        return [case_event(case) | {CLASS: label} for label, own in labelled for case in own]
 
     def fit(self) -> Fit:
         return fit_bits(self.labels, self.features, self.rows())
@@ -96,18 +94,17 @@ def _estimates(scene: Scene, fit: Fit) -> tuple[Probability, Probability]:
     return share, Probability("rate", row.estimate("1"), mistakes=diluted, facts={"counted": row})
 
 
-def _score_formula(scene: Scene, scored: Classification, share: Any, rate: Any) -> Any:
+def _score_formula(scene: Scene, scored: Classification, share: Term, rate: Term) -> Term:
     """The asked class's score, in terms of the student's own share and rate."""
     score = scored.scores[scene.asked_class]
     factors = dict(zip(scored.features, score.likelihoods, strict=True))
     del factors[scene.asked_feature]
-    own = rate if scored.features[scene.asked_feature] == "1" else 1 - rate
-    return share * own * prod(factors.values())
+    return share * factor(rate, scored.features[scene.asked_feature]) * prod(factors.values())
 
 
 def pose(scene: Scene) -> Problem:
     fit, asked = scene.fit(), scene.asked_class
-    new_case = scene.event(scene.new_case)
+    new_case = case_event(scene.new_case)
     scored = classify(fit.network, CLASS, new_case)
     require(len(scored.best) == 1, "one class must score highest")
     require(scored.scores[asked].value, "the asked class must be possible")
@@ -153,9 +150,9 @@ def _facts(
 
 def recompute(scene: Scene) -> dict[str, object]:
     """Treat the fitted model as any other network, and eliminate."""
-    net, new_case = scene.fit().network, scene.event(scene.new_case)
+    net, new_case = scene.fit().network, case_event(scene.new_case)
     own = scene.cases[scene.labels.index(scene.asked_class)]
-    ones = sum(scene.event(case)[scene.asked_feature] == "1" for case in own)
+    ones = sum(case_event(case)[scene.asked_feature] == "1" for case in own)
     beliefs = dict(zip(scene.labels, distribution(net, [CLASS], new_case).values, strict=True))
     return {
         "share": Fraction(len(own), sum(map(len, scene.cases))),

@@ -1,9 +1,11 @@
 """Naive Bayes from given estimates, where the shares or an absent feature decide the case."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import permutations
 from math import prod
+from operator import mul
 from typing import Any
 
 from pgmquiz.bank.classification import bernoulli
@@ -61,14 +63,26 @@ class Scene:
 def draw(rng: Rng, level: Level) -> Scene:
     story = rng.pick(STORIES)
     width, share_choices = _SHAPES[level]
-    shares = tuple(Fraction(tenths, 10) for tenths in rng.shuffled(rng.pick(share_choices)))
-    counts = bernoulli.draw_counts(rng, story, [10] * len(shares), width)
+    counts = bernoulli.draw_counts(rng, story, [10] * len(share_choices[0]), width)
     rates = tuple(tuple(Fraction(tenths, 10) for tenths in own) for own in counts.ones)
     new_case = bernoulli.draw_new_case(rng, width)
+    fits = [prod(map(bernoulli.factor, own, new_case), start=Fraction(1)) for own in rates]
+    shares = _draw_shares(rng, share_choices, fits)
     absent = [feature for feature, bit in bernoulli.case_event(new_case).items() if bit == "0"]
     unrecorded = rng.pick(absent) if level == "hard" else None
     asked_class = rng.pick(counts.labels)
     return Scene(story, shares, rates, new_case, asked_class, level == "medium", unrecorded)
+
+
+def _draw_shares(
+    rng: Rng, choices: Sequence[tuple[int, ...]], fits: Sequence[Fraction]
+) -> tuple[Fraction, ...]:
+    """Shares that leave the case open, given how well each class fits it."""
+    orders = sorted({order for tenths in choices for order in permutations(tenths)})
+    scores = {order: list(map(mul, order, fits)) for order in orders}
+    close = [order for order, own in scores.items() if 5 * max(own) <= 4 * sum(own)]
+    require(close, "some shares must leave the case open")
+    return tuple(Fraction(tenths, 10) for tenths in rng.pick(close))
 
 
 def pose(scene: Scene) -> Problem:

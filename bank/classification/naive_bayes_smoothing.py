@@ -173,7 +173,7 @@ def _rates(scene: Scene, fit: Fit) -> Vector:
 def _scores_from(rates: Vector, scored: Classification, asked: str) -> Term:
     """The scores, with that of the asked class in terms of the student's own rates."""
     bits = enumerate(scored.features.values())
-    factors: list[Any] = [rates.entry(j) if bit == "1" else 1 - rates.entry(j) for j, bit in bits]
+    factors: list[Any] = [bernoulli.factor(rates.entry(j), bit) for j, bit in bits]
     scores: dict[str, Operand] = {label: score.value for label, score in scored.scores.items()}
     scores[asked] = scored.scores[asked].share * prod(factors)
     return vector_of(list(scores.values()))

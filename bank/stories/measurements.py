@@ -60,7 +60,7 @@ STORIES = (
         "A repair shop tests the batteries of second-hand phones.",
         "battery",
         "batteries",
-        ("fresh", "used", "worn out"),
+        ("healthy", "tired", "failing"),
         (
             Measure("running time", "hours", (22, 17, 12)),
             Measure("temperature while charging", "degrees Celsius", (30, 35, 40)),
@@ -104,7 +104,7 @@ STORIES = (
         "A marine biologist measures the mussels on a stretch of shore.",
         "mussel",
         "mussels",
-        ("second year", "third year", "fourth year"),
+        ("young", "mature", "old"),
         (
             Measure("length", "millimetres", (32, 39, 45)),
             Measure("width", "millimetres", (16, 20, 24)),

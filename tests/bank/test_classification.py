@@ -185,6 +185,24 @@ def test_a_formula_with_its_constant_rounded_is_right(level):
                 assert marked(exercise, "formula", typed).verdict == "correct", typed
 
 
+@pytest.mark.parametrize("level", ["medium", "hard"])
+def test_a_posterior_from_a_four_figure_constant_is_right(level):
+    for exercise in variants("log-odds", level).exercises:
+        *_, constant, ratio = re.split(r"x(?:_2)?| \+ \\ln", keys(exercise)["formula"])
+        constant = float(constant.replace(" ", "") or 0) + log(F(ratio.strip("()")))
+        odds = 1 / value(exercise, "posterior") - 1
+        typed = f"{1 / (1 + odds * exp(constant - float(f'{constant:.4g}'))):.3g}"
+        assert marked(exercise, "posterior", typed).verdict == "correct", typed
+
+
+@pytest.mark.parametrize("story", measurements.STORIES, ids=lambda story: story.case)
+def test_a_class_may_be_named_by_its_first_word(story):
+    scene = gaussian_mixture.Scene(story, HALVES, (10, 16), (4, 1), F("0.7"), F("1.5"), 14, "2")
+    exercise = issue("gaussian-mixture", scene)
+    verdicts = [marked(exercise, "component", n.split()[0]).verdict for n in story.classes[:2]]
+    assert verdicts == ["incorrect", "correct"]
+
+
 def test_sample_mixture():
     shares = (F(3, 10), F(7, 10))
     assert keys(unit_normals((0, 4), shares))["formula"] == r"4x - 8 + \ln(7/3)"
