@@ -16,9 +16,12 @@ from pgmquiz.bank.mistakes.learning import (
     PARENTS_ONE_AT_A_TIME,
 )
 from pgmquiz.bank.parts import Ask, Number, Probability, Vector
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.ratings import STORIES
 from pgmquiz.grader.exercise import Level
+from pgmquiz.grader.numerals import to_figures
+from pgmquiz.grader.tolerance import default_tolerance
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.inference.enumeration import enumerate_posterior
 from pgmquiz.solver.learning.counting import Fit, fit
@@ -76,9 +79,10 @@ def pose(scene: Scene) -> Problem:
     rows = {setting: _row(scene, fitted, setting) for setting in scene.asked}
     ratio = _ratio(scene, fitted, rows)
     parts: list[Ask[Any]] = [*roots.values(), *rows.values(), _use(scene, fitted, roots, rows)]
+    printed = scene.new[0] + scene.new[-1] if scene.used == "marginal" else scene.new
     return Problem(
         [*parts, ratio],
-        identity=(scene.counts, scene.asked, tuple(scene.rival.items()), scene.new),
+        identity=(scene.counts, scene.asked, tuple(scene.rival.items()), printed),
         facts={"data": scene, "fit": fitted, "logs": _log_likelihoods(scene, fitted)},
         figures={"graph": scene.figure},
         aims={
@@ -87,8 +91,7 @@ def pose(scene: Scene) -> Problem:
                 tuple(rows[setting].value) != own for setting, own in scene.rival.items()
             ),
             "the rival must be worse, but not absurdly so": 1.1 <= ratio.value < 500,
-            # A whole number is marked exactly, which would be hard on anyone working in decimals.
-            "the ratio must not be whole": ratio.value.denominator > 1,
+            "four figures must be enough for the ratio": _survives_rounding(ratio),
         },
     )
 
@@ -133,14 +136,15 @@ def _use(
         value = likelihood(fitted.network, [scene.event(scene.new)]).value
         return Probability("joint", value, follows=followed(scene.new))
     rating, place = scene.new[-1], int(scene.new[-1]) - 1
+    raw = _by_first_cause(scene, scene.new)[place]
     return Probability(
         "marginal",
         enumerate_posterior(fitted.network, {RATING: rating}, scene.event(scene.new[0])).value,
         points=2,
-        mistakes={PARENTS_ONE_AT_A_TIME: _by_first_cause(scene, scene.new)[place]},
+        mistakes={PARENTS_ONE_AT_A_TIME: raw},
         slips={UNWEIGHTED_AVERAGE: sum(own.value[place] for own in rows.values()) / Fraction(2)},
         follows=sum(followed(setting + rating) for setting in rows),
-        facts={"raw": _by_first_cause(scene, scene.new)[place]},
+        facts={"raw": raw},
     )
 
 
@@ -161,6 +165,19 @@ def _ratio(scene: Scene, fitted: Fit, rows: Mapping[str, Vector]) -> Number:
         follows=prod([(part.entry(place) / chance) ** n for part, place, chance, n in cells]),
         facts={"factors": factors},
     )
+
+
+def _survives_rounding(ratio: Number) -> bool:
+    """Powers magnify the error in a rounded entry, and the answer is then rounded once more."""
+    drift = Fraction(0)
+    for own, chance, count in ratio.facts["factors"]:
+        top, bottom = (Fraction(to_figures(entry, 4)) for entry in (own, chance))
+        quotient = top / bottom
+        drift += count * abs(quotient * chance / own - 1)
+        drift += count * abs(Fraction(to_figures(quotient, 4)) / quotient - 1)
+    value = as_fraction(ratio.value)
+    # A whole number has no tolerance, so it never passes.
+    return 2 * drift * value < default_tolerance(value)
 
 
 def _log_likelihoods(scene: Scene, fitted: Fit) -> list[float]:

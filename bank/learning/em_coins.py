@@ -1,6 +1,5 @@
 """One iteration of EM for a bag of biased coins, each draw being flipped several times."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from pgmquiz.bank.family import Family, Problem
@@ -31,10 +30,7 @@ _SPREADS: dict[int, list[tuple[int, ...]]] = {
     4: [(4, 3, 1), (4, 2, 1), (3, 2, 0), (3, 1, 0), (4, 2, 0)],
 }
 
-
-@dataclass(frozen=True)
-class Scene(Mixture):
-    """One table of rates, which every flip shares. A 1 is heads."""
+Scene = Mixture  # with one table of rates, which every flip shares; a 1 is heads
 
 
 def draws_with(heads: int, flips: int, count: int) -> Pattern:
@@ -45,18 +41,17 @@ def draws_with(heads: int, flips: int, count: int) -> Pattern:
 def draw(rng: Rng, level: Level) -> Scene:
     flips = 3 if level == "easy" else 4
     heads = rng.pick(_SPREADS[flips])
-    counts = split(rng, CASES, len(heads))
+    counts = split(rng, CASES, len(heads), least=2)
     tally = tuple(draws_with(own, flips, n) for own, n in zip(heads, counts, strict=True))
     ranges = [(70, 80), (40, 60), (20, 30)] if level == "hard" else [(60, 80), (20, 50)]
     rates = rng.shuffled([rng.percent(*own, 10) for own in ranges])
-    # Every coin has a share of at least two tenths.
-    shares = [Fraction(own + 1, 10) for own in split(rng, 10 - len(rates), len(rates))]
+    shares = [Fraction(own, 10) for own in split(rng, 10, len(rates), least=2)]
     scene = Scene(tuple(shares), (tuple(rates),), tally)
     return screened(with_restart(rng, scene) if level == "medium" else scene)
 
 
 def pose(scene: Scene) -> Problem:
-    words = {"case": "draw", "cases": "draws", "kind": "coin", "kinds": "coins"}
+    words = {"case": "draw", "cases": "draws", "kind": "type", "kinds": "types"}
     return em_problem(scene, _FIGURE, **words, ones="heads", values="flips")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
-from math import isclose, log, prod
+from math import isclose, lcm, log, prod
 from typing import Any
 
 from pgmquiz.bank.family import Problem, require
@@ -24,10 +24,10 @@ from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
+from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.inference.enumeration import Row, weight_table
 from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
 from pgmquiz.solver.learning.em import EmStep, Expectation, em
-from pgmquiz.solver.learning.likelihood import Likelihood
 
 # How much a completion counts in a faulty M-step.
 _MISCOUNTS: dict[NamedMistake, Callable[[Expectation, Row], Count]] = {
@@ -43,17 +43,16 @@ def em_problem(mixture: Mixture, figure: Figure, **facts: Any) -> Problem:
     weights, wrong = _weights(mixture, step), _miscounted(step)
     masses = _masses(mixture, weights)
     shares, rates = _shares(mixture, step, masses, wrong), _rates(mixture, step, masses, wrong)
-    after = _log_likelihood(mixture, shares, rates)
+    again = [Expectation(e.count, weight_table(step.after, e.row)) for e in step.expectations]
     parts: list[Ask[Any]] = [
         *(*weights, shares, rates),
-        Number("before", step.likelihood_before.log, slips=_once_each(step.likelihood_before)),
-        Number("after", step.likelihood_after.log, follows=after),
-        *([_restart(mixture, step)] if mixture.restart else []),
+        Number("before", _log_likelihood(step.expectations), slips=_once_each(step.expectations)),
+        Number("after", _log_likelihood(again), follows=_followed_log(mixture, shares, rates)),
+        *([_restart(mixture)] if mixture.restart else []),
     ]
-    again = [Expectation(e.count, weight_table(step.after, e.row)) for e in step.expectations]
     return Problem(
         parts,
-        identity=(mixture.shares, mixture.rates, tuple(map(tuple, mixture.tally))),
+        identity=mixture.identity,
         facts={"step": step, "mixture": mixture, "letters": _letters(mixture), "again": again}
         | facts,
         figures={"graph": figure},
@@ -164,8 +163,16 @@ def _rates(
     )
 
 
-def _log_likelihood(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
-    """In terms of the student's M-step."""
+def _log_likelihood(rows: Sequence[Expectation]) -> ClosedForm:
+    """Over one denominator, to keep the key short. Letting sympy simplify it is only slow."""
+    sympy, common = symbolic(), lcm(*(e.table.total.denominator for e in rows))
+    logs = [(e.count, int(e.table.total * common)) for e in rows]
+    logs.append((-sum(e.count for e in rows), common))
+    return sympy.Add(*(n * sympy.log(whole, evaluate=False) for n, whole in logs))
+
+
+def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
+    """The log-likelihood in terms of the student's M-step."""
 
     def joint(bits: str, k: int) -> Any:
         own = (rates.entry(mixture.table_of(j) * len(priors) + k) for j in range(len(bits)))
@@ -180,13 +187,13 @@ def _log_likelihood(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
     )
 
 
-def _once_each(likelihood: Likelihood) -> dict[NamedMistake, Any]:
+def _once_each(rows: Sequence[Expectation]) -> dict[NamedMistake, Any]:
     # A wrong answer is only ever matched to three figures, so it needs no closed form.
-    total = sum(log(own.probability) for own in likelihood.observations)
+    total = sum(log(e.table.total) for e in rows)
     return {IGNORE_REPEATS: round(Fraction(total), 4)}
 
 
-def _restart(mixture: Mixture, step: EmStep) -> Choice:
+def _restart(mixture: Mixture) -> Choice:
     [restart] = em(mixture.restarted.network, mixture.rows)
     old, new = (
         [tuple(net.tables[node].values[1::2]) for node in _letters(mixture)]
@@ -195,14 +202,15 @@ def _restart(mixture: Mixture, step: EmStep) -> Choice:
     apart = any(len(set(own)) > 1 for own in new)
     require(apart == mixture.has_labels, "any recorded classes must break the symmetry")
     slips = {} if apart else {SYMMETRIC_START: "separate", EM_IS_GLOBAL: "best"}
-    reached = restart.likelihood_after.value
-    require(apart or reached < step.likelihood_after.value, "the restart must miss the best fit")
+    reached = closed_form_update(mixture.restarted).after
+    beaten = reached < closed_form_update(mixture).after - 1e-9
+    require(apart or beaten, "the restart must miss the best fit")
     return Choice(
         "restart",
         "separate" if apart else "stay" if new == old else "pool",
         options=mixture.outcomes,
         mistakes=slips,
-        facts={"new_rates": new, "reached": log(reached.numerator) - log(reached.denominator)},
+        facts={"new_rates": new, "reached": reached},
     )
 
 

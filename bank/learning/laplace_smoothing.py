@@ -20,6 +20,8 @@ from pgmquiz.solver.learning.likelihood import likelihood
 
 _PAIRS = ("00", "01", "10", "11")
 _PSEUDO_COUNTS = (Fraction(1, 2), Fraction(1), Fraction(2), Fraction(3))
+# To be solved for. A whole number is marked exactly, which working in decimals can miss.
+_SOUGHT = (Fraction(1, 4), Fraction(1, 2), Fraction(3, 2), Fraction(5, 2))
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ def draw(rng: Rng, level: Level) -> Scene:
         # Without smoothing, the posterior is then 0 and not 0/0.
         absent = [own for own in absent if _flipped(setting) + own in records]
     require(absent, "a rating must be unseen")
-    pseudo, other = rng.sample(_PSEUDO_COUNTS, 2)
+    pseudo = rng.pick(_PSEUDO_COUNTS)
+    other = rng.pick([own for own in _SOUGHT if own != pseudo])
     target = other / (len(ratings) + scale * other) if level == "hard" else None
     chosen = rng.pick(ratings), rng.pick(absent)
     return Scene(rng.pick(STORIES), scale, records, pseudo, setting, *chosen, target)
@@ -135,6 +138,7 @@ def _posterior(scene: Scene, fitted: Fit, entry: Any, raw_prior: Fraction) -> Pr
         return before * chance / (before * chance + (1 - before) * other)
 
     weights = prior * own, other_prior * other
+    require(own != other and len(set(weights)) > 1, "the posterior must not be the prior, or even")
     return Probability(
         "posterior",
         enumerate_posterior(fitted.network, query, given).value,

@@ -1,6 +1,6 @@
 """A mixture to improve by EM: a hidden class Z, with binary children X1, X2, ..."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, pairwise
@@ -88,6 +88,20 @@ class Mixture:
         return [Fraction(bits.count("1"), len(bits)) for bits in seen]
 
     @property
+    def identity(self) -> Hashable:
+        """The same however the children or the unrecorded classes are numbered."""
+        return frozenset(
+            (
+                frozenset(zip(self.shares, rates, strict=True)),
+                frozenset(
+                    (_ones_last(self.governed(own, t)), _ones_last(own.bits), *own[1:])
+                    for own in self.tally
+                ),
+            )
+            for t, rates in enumerate(self.rates)
+        )
+
+    @property
     def tables(self) -> range:
         return range(len(self.rates))
 
@@ -96,6 +110,10 @@ class Mixture:
 
     def governed(self, pattern: Pattern, table: int) -> str:
         return pattern.bits if self.is_shared else pattern.bits[table]
+
+
+def _ones_last(bits: str) -> str:
+    return "".join(sorted(bits))
 
 
 class Update(NamedTuple):
@@ -151,7 +169,7 @@ def aims(mixture: Mixture) -> dict[str, bool]:
         "the log-likelihood must rise by much more than its tolerance": (
             update.after - update.before >= 0.5
         ),
-        "four figures must be enough for the working": all(0.05 <= r <= 0.95 for r in rates),
+        "four figures must be enough for the working": all(0.1 <= r <= 0.95 for r in rates),
         "no joint probability may be awkwardly small": update.smallest_joint >= 1e-4,
         "the symmetric start must do visibly worse": (
             not stuck or update.after - closed_form_update(mixture.restarted).after >= 0.2
@@ -178,7 +196,8 @@ def with_restart(rng: Rng, mixture: MixtureT) -> MixtureT:
     return replace(mixture, restart=tuple(restart), outcomes=tuple(rng.shuffled(outcomes)))
 
 
-def split(rng: Rng, total: int, pieces: int) -> list[int]:
-    """Whole numbers above 0 that add up to `total`."""
-    cuts = sorted(rng.sample(range(1, total), pieces - 1))
-    return [high - low for low, high in pairwise([0, *cuts, total])]
+def split(rng: Rng, total: int, pieces: int, least: int = 1) -> list[int]:
+    """Whole numbers that add up to `total`, none of them below `least`."""
+    spare = total - pieces * (least - 1)
+    cuts = sorted(rng.sample(range(1, spare), pieces - 1))
+    return [high - low + least - 1 for low, high in pairwise([0, *cuts, spare])]

@@ -32,8 +32,8 @@ UNIT_WEIGHTS = NamedMistake(
 )
 SYMMETRIC_START = NamedMistake(
     "symmetric-start",
-    "Equal components share every case in the same proportion, so they get equal updates and "
-    "never separate.",
+    "With equal rates, every case is divided in the same proportions, so the new rates are equal "
+    "too. Nothing ever pulls them apart.",
 )
 EM_IS_GLOBAL = NamedMistake(
     "em-is-global",

@@ -226,3 +226,22 @@ def test_the_step_is_among_the_facts_and_explains_itself():
     step = em_step.pose(two_ratings(CLEAN)).facts["step"]
     assert isinstance(step, EmStep)
     assert r"| $p(X_1=1 \mid Z=1)$ | $2\,q_{1}(1)$ | $1.385$ | $2$ | $0.6923$ |" in explain(step)
+
+
+def test_renumbering_the_coins_or_the_children_makes_no_new_problem():
+    tally = (em_coins.draws_with(3, 3, 4), em_coins.draws_with(1, 3, 6))
+    shares, rates = (F(3, 10), F(7, 10)), (F(4, 5), F(1, 5))
+    one, swapped, other = (
+        em_coins.Scene(shares[::i], (rates[::j],), tally) for i, j in [(1, 1), (-1, -1), (1, -1)]
+    )
+    assert one.identity == swapped.identity != other.identity
+    first, second = (two_ratings((*CLEAN, Pattern(bits, 2))) for bits in ("10", "01"))
+    assert first.identity == second.identity
+
+
+def test_a_ratio_that_four_figures_would_miss_is_not_drawn():
+    # The ratio is 91.45, of which 3.333^5 * 0.2222 falls short by over half the tolerance.
+    records = ("03",) * 5 + ("02", "11", "12")
+    rival = {"0": (F(0), F(3, 4), F(1, 4))}
+    scene = count_and_normalize.Scene(STORY, 3, records, ("0", "1"), rival)
+    assert not count_and_normalize.pose(scene).aims["four figures must be enough for the ratio"]
