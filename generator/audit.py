@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pgmquiz.bank.catalogue import LEVELS, Entry
-from pgmquiz.generator.drawing import Draw, accepted_draws
+from pgmquiz.generator.drawing import Draw, Order, accepted_draws
 from pgmquiz.generator.engine import MAX_VARIANTS, entries_named, freeze
 from pgmquiz.generator.errors import GeneratorError
 from pgmquiz.generator.guessing import best_fixed_score
@@ -69,9 +69,8 @@ def _audit(entry: Entry, level: Level, n: int, secret: str) -> Audit:
 def _first_draw(
     entry: Entry, level: Level, secret: str, index: int, outcomes: list[str | None]
 ) -> Draw:
-    for draw in accepted_draws(
-        entry.load(), level, "bare", secret, f"{entry.id}/{index}", outcomes
-    ):
+    order = Order(level, "bare", secret, f"{entry.id}/{index}")
+    for draw in accepted_draws(entry.load(), order, outcomes):
         return draw
     raise GeneratorError(f"{entry.id} at level {level} rejects every draw: {outcomes[-1]}")
 

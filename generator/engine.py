@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from pgmquiz import __version__
 from pgmquiz.bank.catalogue import LEVELS, MODES, Entry, families, select
-from pgmquiz.generator.drawing import Draw, accepted_draws, stream
+from pgmquiz.generator.drawing import Draw, Order, accepted_draws, stream
 from pgmquiz.generator.errors import GeneratorError, KeyMismatch
 from pgmquiz.generator.wording import word
 from pgmquiz.grader.errors import unknown
@@ -87,7 +87,7 @@ def _variants(entry: Entry, level: Level, mode: Mode, count: int, secret: str) -
     identities: set[Hashable] = set()
     issued: dict[str, Exercise] = {}
     for index in range(count):
-        for draw in accepted_draws(entry.load(), level, mode, secret, f"{entry.id}/{index}"):
+        for draw in accepted_draws(entry.load(), Order(level, mode, secret, f"{entry.id}/{index}")):
             if draw.problem.identity not in identities:
                 identities.add(draw.problem.identity)
                 exercise = freeze(entry, level, mode, draw)

@@ -4,23 +4,25 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 
-def write_files(files: Mapping[Path, str]) -> None:
+def write_files(files: Mapping[Path, str | Iterable[bytes]], private: bool = False) -> None:
     """Write every file under a temporary name, and only then move them all into place.
 
     An OSError names the last file, which is taken to be the one that the user asked for.
+    A new `private` file can be read by its owner alone, and is on the disk when this returns.
     """
     staged: dict[Path, Path] = {}
     try:
         for path, text in files.items():
-            content = text.encode()
+            content = [text.encode()] if isinstance(text, str) else text
             if path.exists() and not path.is_file():
                 _write_special(path, content, alone=len(files) == 1)
             else:
-                _stage(path.resolve(), content, staged)
+                _stage(path.resolve(), content, staged, private)
         for temporary, target in staged.items():
             temporary.replace(target)
     except OSError as error:
@@ -30,19 +32,46 @@ def write_files(files: Mapping[Path, str]) -> None:
             temporary.unlink(missing_ok=True)
 
 
-def _write_special(path: Path, content: bytes, alone: bool) -> None:
+def _write_special(path: Path, content: Iterable[bytes], alone: bool) -> None:
     """A device or a pipe is written to, never replaced."""
     if not alone and not path.is_dir():
         raise OSError(errno.EINVAL, "Not a regular file, so no figures can be put beside it")
-    path.write_bytes(content)
+    path.write_bytes(b"".join(content))
 
 
-def _stage(target: Path, content: bytes, staged: dict[Path, Path]) -> None:
+def _stage(target: Path, content: Iterable[bytes], staged: dict[Path, Path], private: bool) -> None:
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = target.with_name(f".pgmquiz-{secrets.token_hex(6)}.tmp")
-    with temporary.open("xb") as file:
+    with open(temporary, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
         staged[temporary] = target
         if target.exists():
             shutil.copymode(target, temporary)
-        file.write(content)
+        file.writelines(content)
+        if private:
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def refresh_files(folder: Path, files: Mapping[str, str], stale: str | None = None) -> None:
+    """Write the files that differ, and then remove any others whose names match `stale`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    remove_leftovers(folder)
+    write_files({folder / n: text for n, text in files.items() if not _holds(folder / n, text)})
+    for path in folder.glob(stale) if stale else ():
+        if path.name not in files:
+            path.unlink()
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of a run that was killed."""
+    for path in folder.glob(".pgmquiz-*.tmp"):
+        path.unlink(missing_ok=True)
+
+
+def private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)

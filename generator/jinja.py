@@ -7,7 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from pgmquiz.generator import phrases
 
 
-def environment() -> Environment:
+def environment(autoescape: bool = False) -> Environment:
     jinja = Environment(
         loader=PackageLoader("pgmquiz.templates", ""),
         block_start_string="<%",
@@ -21,6 +21,7 @@ def environment() -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        autoescape=autoescape,
     )
     helpers = (phrases.spelled, phrases.counted, phrases.listed, phrases.indefinite)
     jinja.filters.update({helper.__name__: helper for helper in helpers})
@@ -28,5 +29,6 @@ def environment() -> Environment:
 
 
 @cache
-def layout(name: str) -> Template:
-    return environment().get_template(f"layouts/{name}.j2")
+def template(name: str) -> Template:
+    """A page's layout. In one for HTML, every value is escaped."""
+    return environment(autoescape=name.endswith(".html")).get_template(f"{name}.j2")

@@ -1,6 +1,7 @@
 """Wording an accepted problem with its family's template, as a stored exercise."""
 
 from collections.abc import Hashable, Mapping
+from fractions import Fraction
 from hashlib import blake2b
 from typing import Any
 
@@ -21,7 +22,7 @@ from pgmquiz.generator.working import reason, rebuttal, worded_step, worded_step
 from pgmquiz.grader.exercise import Exercise, Level, Mode, part_letter
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.part import Mistake
-from pgmquiz.grader.tolerance import FIGURES
+from pgmquiz.grader.tolerance import FIGURES, read_tolerance
 
 
 def word(entry: Entry, level: Level, mode: Mode, draw: Draw) -> Exercise:
@@ -141,14 +142,20 @@ class _Page:
     def notice(self) -> str:
         """The precision that is wanted, from the rule that marks each part."""
         asks = [ask for ask in self.problem.parts if isinstance(ask, Numeric)]
-        rounded = [ask for ask in asks if not ask.exact]
+        rounded = [ask for ask in asks if not ask.exact and ask.tolerance is None]
+        margins: dict[tuple[Fraction, bool], list[str]] = {}
+        for ask in asks:
+            if ask.tolerance is not None:
+                is_relative = "%" in ask.tolerance
+                amount = read_tolerance(ask.tolerance, Fraction(100 if is_relative else 1))
+                margins.setdefault((amount, is_relative), []).append(self.letters[ask.id])
         # A count cannot be rounded by accident, and exact vectors are of whole numbers.
         exact = [
             self.letters[a.id]
             for a in asks
             if a.exact and isinstance(a, Number) and not isinstance(a, Count)
         ]
-        return tidy(show("notice", exact=exact, rounded=rounded, figures=FIGURES))
+        return tidy(show("notice", exact=exact, margins=margins, rounded=rounded, figures=FIGURES))
 
     def results(self) -> str:
         answers = [

@@ -1,7 +1,7 @@
 """An issued exercise, and the part of it that a student may see."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from .errors import GraderError, unknown
@@ -9,7 +9,7 @@ from .figures import Figure
 from .kinds import AnyPart
 from .kinds.choices import OptionsPart
 from .marking import as_typed, mark_parts
-from .results import ExerciseResult
+from .results import ExerciseResult, PartResult
 from .stored import Id, Stored
 
 Level = Literal["easy", "medium", "hard"]
@@ -46,6 +46,9 @@ class Exercise(Stored, frozen=True, kw_only=True):
     level: Level
     mode: Mode = "bare"
     student: str | None = None
+    problem: Id | None = None  # in an assignment
+    model: str = ""  # a hash that two variants have in common if only their wording differs
+    retired: bool = False
     title: str = ""
     statement: str
     notice: str = ""
@@ -69,7 +72,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
 
     @property
     def points(self) -> float:
-        return sum(part.points for part in self.parts)
+        return round(sum(part.points for part in self.parts), 6)
 
     def figures_in(self, texts: Iterable[str]) -> dict[str, Figure]:
         """The figures that these texts show."""
@@ -89,13 +92,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
 
     def part_id(self, name: str) -> str:
         """The id of the part with this id, or with this letter on the page, such as "(b)"."""
-        letters = {part_letter(index): part.id for index, part in enumerate(self.parts)}
-        if name in letters.values():
-            return name
-        known = letters | {part_id.casefold(): part_id for part_id in letters.values()}
-        if found := known.get(name.strip("(). ").casefold()):
-            return found
-        raise GraderError(f"in {self.id}, {unknown('part', name, list(letters.values()))}")
+        return find_part([part.id for part in self.parts], name, self.id)
 
     def grade(self, responses: Mapping[str, object]) -> ExerciseResult:
         """Mark the responses, given by part. A value that is not text is read as it prints."""
@@ -104,11 +101,13 @@ class Exercise(Stored, frozen=True, kw_only=True):
             if (part_id := self.part_id(name)) in typed:
                 raise GraderError(f"in {self.id}, the part '{part_id}' is answered twice")
             typed[part_id] = as_typed(response)
-        results = mark_parts(self.parts, typed)
+        return self.result(mark_parts(self.parts, typed), self.student)
+
+    def result(self, results: dict[str, PartResult], student: str | None) -> ExerciseResult:
         return ExerciseResult(
             exercise=self.id,
-            student=self.student,
-            earned=sum(part.points * results[part.id].score for part in self.parts),
+            student=student,
+            earned=round(sum(part.points * results[part.id].score for part in self.parts), 9),
             possible=float(self.points),
             parts=results,
         )
@@ -116,6 +115,16 @@ class Exercise(Stored, frozen=True, kw_only=True):
 
 def part_letter(index: int) -> str:
     return chr(ord("a") + index % 26) * (index // 26 + 1)
+
+
+def find_part(ids: Sequence[str], name: str, exercise_id: str) -> str:
+    if name in ids:
+        return name
+    known = {part_letter(index): own for index, own in enumerate(ids)}
+    known |= {own.casefold(): own for own in ids}
+    if found := known.get(name.strip("(). ").casefold()):
+        return found
+    raise GraderError(f"in {exercise_id}, {unknown('part', name, ids)}")
 
 
 def _options(part: AnyPart) -> tuple[tuple[str, str], ...]:

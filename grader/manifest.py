@@ -5,14 +5,17 @@ from collections.abc import Mapping
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from .course import Assignment, Student
 from .errors import GraderError
 from .exercise import Exercise
 from .results import ExerciseResult
 from .stored import Stored, pretty_json
+
+T = TypeVar("T")
 
 FORMAT_VERSION: Literal[1] = 1
 
@@ -24,6 +27,8 @@ class Manifest(Stored, frozen=True, kw_only=True, dict=True):
     generator: str = ""
     title: str = ""
     seed: str | None = None
+    assignment: Assignment | None = None
+    students: tuple[Student, ...] = ()
     exercises: tuple[Exercise, ...]
 
     def __post_init__(self) -> None:
@@ -37,11 +42,7 @@ class Manifest(Stored, frozen=True, kw_only=True, dict=True):
 
     def exercise(self, exercise_id: str) -> Exercise:
         if exercise_id.casefold() not in self._by_id:
-            # The nearest id would be another variant, so none is suggested.
-            raise GraderError(
-                f"the manifest has no exercise '{exercise_id}'; check that the sheet and the "
-                "manifest come from the same seed"
-            )
+            raise missing_exercise(exercise_id)
         return self._by_id[exercise_id.casefold()]
 
     def grade(self, exercise_id: str, responses: Mapping[str, object]) -> ExerciseResult:
@@ -62,21 +63,41 @@ def json_schema() -> dict[str, Any]:
     }
 
 
+def missing_exercise(exercise_id: str) -> GraderError:
+    # The nearest id would be another variant, so none is suggested.
+    return GraderError(
+        f"the manifest has no exercise '{exercise_id}'; check that the sheet and the manifest "
+        "come from the same seed or build"
+    )
+
+
 def load(path: str | PathLike[str]) -> Manifest:
     """Read a manifest file, or the manifest.json in a folder."""
-    file = Path(path)
-    if file.is_dir():
-        file /= "manifest.json"
+    file = manifest_file(path)
+    return decode(file, read_json(file), Manifest)
+
+
+def manifest_file(path: str | PathLike[str]) -> Path:
+    return Path(path, "manifest.json") if Path(path).is_dir() else Path(path)
+
+
+def read_json(file: Path) -> bytes:
+    """A stored file as UTF-8, once it is known that this release can read its format."""
+    content = file.read_bytes()
+    # A shell on Windows saves redirected output as UTF-16, which JSON's own rule detects.
+    if (encoding := json.detect_encoding(content)) != "utf-8":
+        content = content.decode(encoding, "replace").encode()
+    version = decode(file, content, _Header).format_version
+    if version > FORMAT_VERSION:
+        raise GraderError(f"{file} has format version {version}; upgrade pgmquiz to read it")
+    return content
+
+
+def decode(file: Path, content: "bytes | msgspec.Raw", kind: type[T]) -> T:
     try:
-        # A shell on Windows saves redirected output as UTF-16, which JSON's own rule detects.
-        content = file.read_bytes()
-        text = content.decode(json.detect_encoding(content))
-        version = msgspec.json.decode(text, type=_Header).format_version
-        if version <= FORMAT_VERSION:
-            return msgspec.json.decode(text, type=Manifest)
+        return msgspec.json.decode(content, type=kind)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as fault:
         raise GraderError(
-            f"{file} is damaged or is not a manifest: {fault}. Restore it from a copy, or "
-            "generate it again with the same seed and --format json"
+            f"{file} is damaged, or is not the file that is needed here: {fault}. Check the "
+            "path, or restore the file from a copy"
         ) from None
-    raise GraderError(f"{file} has format version {version}; upgrade pgmquiz to read it")

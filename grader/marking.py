@@ -11,7 +11,7 @@ from .results import PartResult, Verdict
 
 _HALF_CREDIT = 0.5
 # Like a named mistake, each of these shows that a wrong answer was worked out and not invented.
-_KNOWN_CAUSES = ("follow-through", "rounded-early", "too-few-figures", "complement")
+KNOWN_CAUSES = ("follow-through", "rounded-early", "too-few-figures", "complement")
 
 
 class _Answered(NamedTuple):
@@ -86,7 +86,7 @@ def mark_parts(parts: Sequence[Part], responses: Mapping[str, str]) -> dict[str,
         )
         usable = None if judged.verdict == "invalid" else value
         accepted = judged.verdict == "correct"
-        known = {*_KNOWN_CAUSES, *(mistake.id for mistake in part.mistakes)}
+        known = {*KNOWN_CAUSES, *(mistake.id for mistake in part.mistakes)}
         explained = accepted or results[part.id].diagnosis in known
         earlier[part.id] = _Answered(part.key, usable, accepted, explained)
     return results

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from .stored import Stored
@@ -23,6 +24,7 @@ class PartResult(Stored, frozen=True, kw_only=True):
     diagnosis: str | None = None
     feedback: str = ""
     safe: bool = True
+    rule: str | UnsetType = UNSET  # how it was marked, which is recorded for a class
 
     def while_open(self) -> "PartResult":
         """What a student may see while attempts remain. A partial score would be a clue too."""

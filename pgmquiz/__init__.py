@@ -7,7 +7,10 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from pgmquiz.bank.catalogue import families as families
+    from pgmquiz.classroom.building import build as build
     from pgmquiz.classroom.grading import grade as grade
+    from pgmquiz.classroom.regrading import regrade as regrade
+    from pgmquiz.classroom.statistics import stats as stats
     from pgmquiz.generator.audit import audit as audit
     from pgmquiz.generator.engine import generate as generate
     from pgmquiz.generator.export import export as export
@@ -27,6 +30,7 @@ else:
         "Manifest": "grader.manifest",
         "RandomField": "solver.models",
         "audit": "generator.audit",
+        "build": "classroom.building",
         "check": "grader.check",
         "export": "generator.export",
         "families": "bank.catalogue",
@@ -34,8 +38,10 @@ else:
         "grade": "classroom.grading",
         "load": "grader.manifest",
         "load_model": "solver.files",
+        "regrade": "classroom.regrading",
         "render": "generator.export",
         "solve": "solver.queries",
+        "stats": "classroom.statistics",
         "steps": "generator.steps",
     }
     __all__ = list(_HOMES)

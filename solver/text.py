@@ -11,7 +11,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
     """The text, and the name of its encoding."""
     # Left to guess freely, the library misreads short files.
     allowed = [encoding] if encoding else ["utf_8", "utf_16", "cp1252"]
-    decoded = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=1.0).best()
+    readings = from_bytes(path.read_bytes(), cp_isolation=allowed, threshold=1.0)
+    # It ranks by how much like prose a reading looks, and by that test Î² can beat β.
+    decoded = next((own for own in readings if own.encoding == "utf_8"), readings.best())
     if decoded is None:
         raise SolverError(
             f"{path} is not text in {', '.join(allowed)}; save it as UTF-8, or name its encoding "

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from fractions import Fraction
+from functools import partial
 from math import isclose
 from typing import Any
 
@@ -14,7 +15,7 @@ from pgmquiz.grader.kinds.expression import ExpressionPart
 from pgmquiz.grader.kinds.numeric import IntegerPart, NumberPart
 from pgmquiz.grader.numerals import exact_decimal, fraction_text
 from pgmquiz.grader.reading.expressions import Domain, read_expression
-from pgmquiz.grader.tolerance import default_tolerance
+from pgmquiz.grader.tolerance import default_tolerance, read_tolerance
 from pgmquiz.solver.closed_forms import ClosedForm
 
 _Flat = tuple[Fraction, ...]
@@ -31,6 +32,7 @@ class Numeric(Ask[V]):
     exact: bool = False
     decimal: bool = False
     probability: bool = False
+    tolerance: str | None = None  # an instructor's rule, in place of the three figures
 
     def flat(self, value: V) -> Sequence[Real]:
         raise NotImplementedError
@@ -39,6 +41,9 @@ class Numeric(Ask[V]):
         return tuple(map(as_fraction, self.flat(value)))
 
     def confusable(self, one: _Flat, other: _Flat) -> bool:
+        if self.tolerance is not None:
+            reach = partial(read_tolerance, self.tolerance)
+            return all(abs(a - b) <= reach(a) + reach(b) for a, b in zip(one, other, strict=True))
         return one == other if self.exact else all(map(_overlap, one, other))
 
     def agrees(self, second: Any) -> bool:
@@ -72,7 +77,11 @@ class Number(Numeric[Real]):
 
     def stored(self, **fields: Any) -> AnyPart:
         margin = 0 if self.exact else default_tolerance(as_fraction(self.value))
-        return NumberPart(**fields, tolerance=fraction_text(margin), probability=self.probability)
+        return NumberPart(
+            **fields,
+            tolerance=self.tolerance or fraction_text(margin),
+            probability=self.probability,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +110,7 @@ class _Array(Numeric[V]):
     labels: Sequence[str] = field(default=(), kw_only=True)
 
     def rules(self) -> dict[str, Any]:
-        tolerance = "0" if self.exact else None
+        tolerance = "0" if self.exact else self.tolerance
         return {"tolerance": tolerance, "probability": self.probability, "labels": (*self.labels,)}
 
 

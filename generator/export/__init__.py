@@ -22,7 +22,7 @@ def render(
     manifest: Manifest, format: str = "md", *, hints: bool = False, solutions: bool = False
 ) -> str:
     """The document as text. `md` and `tex` show only the problems unless asked for more."""
-    return _writer(format)(Request(manifest, hints, solutions)).text
+    return document(Request(manifest, hints, solutions), format).text
 
 
 def export(
@@ -35,10 +35,10 @@ def export(
 ) -> list[Path]:
     """Write the document, and any figures beside it. The format defaults to the path's suffix."""
     target = Path(path)
-    write = _writer(choose_format(format, target))
-    document = write(Request(manifest, hints, solutions, stem=target.stem))
-    files = {target.parent / name: text for name, text in document.beside.items()}
-    files[target] = document.text
+    request = Request(manifest, hints, solutions, stem=target.stem)
+    written = document(request, choose_format(format, target))
+    files = {target.parent / name: text for name, text in written.beside.items()}
+    files[target] = written.text
     write_files(files)
     return list(files)
 
@@ -52,7 +52,7 @@ def choose_format(format: str | None, path: Path | None) -> str:
     return format
 
 
-def _writer(format: str) -> Callable[[Request], Document]:
+def document(request: Request, format: str) -> Document:
     module = import_module(f"{__name__}.{_WRITERS[choose_format(format, None)]}")
     write: Callable[[Request], Document] = module.write
-    return write
+    return write(request)

@@ -7,7 +7,7 @@ from itertools import groupby
 from pgmquiz.generator.escaping import latex_text
 from pgmquiz.generator.export.sheet import Document, Item, Request
 from pgmquiz.generator.figures.tikz import tikz
-from pgmquiz.generator.jinja import layout
+from pgmquiz.generator.jinja import template
 from pgmquiz.generator.markup import Element, parse, plain
 
 # A longer table is set in two halves, side by side.
@@ -17,7 +17,7 @@ _LONG_FORMULA = 24  # characters
 
 def write(request: Request) -> Document:
     return Document(
-        layout("sheet.tex").render(
+        template("layouts/sheet.tex").render(
             title=request.manifest.title, items=request.items(), write=_text, text=latex_text
         )
     )

@@ -9,7 +9,7 @@ from pgmquiz.generator.escaping import markdown_text
 from pgmquiz.generator.export.sheet import Document, Item, Request
 from pgmquiz.generator.figures.mermaid import mermaid
 from pgmquiz.generator.figures.svg import svg
-from pgmquiz.generator.jinja import layout
+from pgmquiz.generator.jinja import template
 from pgmquiz.generator.markup import Element, parse, plain
 from pgmquiz.grader.figures import Figure, GraphFigure
 
@@ -30,7 +30,7 @@ def write(request: Request) -> Document:
         images[name] = svg(figure, description)
         return f"![{markdown_text(description)}]({quote(name)})"
 
-    text = layout("sheet.md").render(
+    text = template("layouts/sheet.md").render(
         title=request.manifest.title,
         items=request.items(),
         write=lambda markdown, item: rewrite(markdown, partial(draw, item)),

@@ -1,5 +1,6 @@
 """What a writer is asked for, and what it may put on the page."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ class Item:
     solution: str
     figures: Mapping[str, Figure]
     is_example: bool = False
+    owner: str = ""  # where a document holds the sheets of several students
 
     @property
     def noun(self) -> str:
@@ -25,12 +27,13 @@ class Item:
 
     @property
     def heading(self) -> str:
-        label = f"{self.noun.capitalize()} {self.number}"
+        label = f"{self.noun.capitalize()} {self.number}" + f" for {self.owner}" * bool(self.owner)
         return f"{label}. {self.view.title}" if self.view.title else label
 
     @property
     def points(self) -> int | float:
-        return sum(prompt.points for prompt in self.view.prompts)
+        total = round(sum(prompt.points for prompt in self.view.prompts), 6)
+        return int(total) if total == int(total) else total
 
     @property
     def letters(self) -> list[str]:
@@ -45,13 +48,18 @@ class Request:
     stem: str | None = None  # of the file being written, if files can be put beside it
 
     def items(self) -> Iterator[Item]:
-        for number, exercise in enumerate(self.manifest.exercises, start=1):
+        current = [exercise for exercise in self.manifest.exercises if not exercise.retired]
+        has_owners = len({exercise.student for exercise in current}) > 1
+        numbers: Counter[str | None] = Counter()
+        for exercise in current:
+            numbers[exercise.student] += 1
             view = exercise.student_view()
             hints = exercise.hints if self.hints else ()
             is_example = exercise.mode == "worked"
             solution = exercise.solution if self.solutions or is_example else ""
             figures = view.figures | exercise.figures_in([*hints, solution])
-            yield Item(number, view, hints, solution, figures, is_example)
+            owner = exercise.student or "" if has_owners else ""
+            yield Item(numbers[exercise.student], view, hints, solution, figures, is_example, owner)
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from msgspec import Meta
+from msgspec.structs import asdict
 
 from ..errors import GraderError, Unreadable
 from ..formula import Formula
@@ -109,3 +110,11 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
     def read_key(self, text: str) -> Any:
         """The same as `read`, except for kinds that learn their shape from the key."""
         return self.read(text)
+
+
+P = TypeVar("P", bound=Part)
+
+
+def revised(part: P, **changes: Any) -> P:
+    """A part with some fields changed, whose keys are read and checked afresh."""
+    return type(part)(**(asdict(part) | changes))

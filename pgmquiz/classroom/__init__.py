@@ -1,1 +1,1 @@
-"""Running a class from files: responses in, marks out."""
+"""Running a class from files: a roster in, sheets out; responses in, marks out."""

@@ -1,114 +1,144 @@
-"""Marking a file of responses against a manifest."""
+"""Marking a class's responses against a manifest."""
 
-import unicodedata
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import NamedTuple
 
-import msgspec
+from msgspec.structs import replace
 
-from pgmquiz.classroom.tables import Row, csv_text, read_table
-from pgmquiz.generator.files import write_files
-from pgmquiz.grader.errors import GraderError
-from pgmquiz.grader.manifest import Manifest
+from pgmquiz import __version__
+from pgmquiz.classroom import results_folder
+from pgmquiz.classroom.archive import Archive, Issued, Source
+from pgmquiz.classroom.errors import ClassroomError
+from pgmquiz.classroom.filing import Filing, Sheets
+from pgmquiz.classroom.marking import mark
+from pgmquiz.classroom.report import RESULTS_FILE, Adjustment, Report, load_results
+from pgmquiz.classroom.responses import read_responses
+from pgmquiz.classroom.workers import Progress, Workers
 from pgmquiz.grader.results import ExerciseResult
-from pgmquiz.grader.stored import Stored, pretty_json
 
-_REQUIRED = {
-    "exercise": ("exercise", "exerciseid", "problem", "problemid"),
-    "part": ("part", "partid"),
-    "response": ("response", "answer"),
-}
-_OPTIONAL = {"student": ("student", "studentid", "sid", "email", "name", "studentname", "id")}
-
-_Sheets = dict[tuple[str | None, str], dict[str, Row]]  # by student and exercise, then by part
+_NOTHING = Report(format_version=1, encoding="", results=(), unused=())
 
 
-class UnusedRow(Stored, frozen=True):
-    """A row that was not marked, kept whole so that nothing is lost."""
-
-    line: int
-    reason: str
-    cells: dict[str, str]
-
-
-class Report(Stored, frozen=True, kw_only=True):
-    format_version: Literal[1]
-    encoding: str
-    results: tuple[ExerciseResult, ...]
-    unused: tuple[UnusedRow, ...]
-
-    def to_json(self) -> str:
-        return pretty_json(self)
-
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write results.json, with every response, and grades.csv, with the points."""
-        target = Path(folder)
-        target.mkdir(parents=True, exist_ok=True)
-        grades = [(r.student, r.exercise, f"{r.earned:g}", f"{r.possible:g}") for r in self.results]
-        table = csv_text([("student", "exercise", "earned", "possible"), *grades])
-        write_files({target / "grades.csv": table, target / "results.json": self.to_json()})
+class _Job(NamedTuple):
+    issued: Issued
+    student: str | None
+    responses: dict[str, str]
+    adjustments: list[tuple[int, Adjustment]]
 
 
 def grade(
-    manifest: Manifest, responses: str | PathLike[str], *, encoding: str | None = None
+    manifest: Source,
+    responses: str | PathLike[str],
+    *,
+    output: str | PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    release: bool = False,
+    fresh: bool = False,
+    workers: int = 1,
+    progress: Progress | None = None,
 ) -> Report:
-    """Mark a table with the columns exercise, part, response and perhaps student.
+    """Mark a table of responses, or a folder of answer files. What cannot be marked is `unused`.
 
-    A row that cannot be marked is listed in `unused`, and does not stop the others.
+    An assignment's responses are added to those already in `output`, unless `fresh`.
+    Regrades that were made there stay in force.
     """
-    rows, used_encoding = read_table(Path(responses), _REQUIRED, _OPTIONAL, encoding)
-    if not rows:
-        raise GraderError(f"{responses} has a header but no responses")
-    sheets: _Sheets = {}
-    spellings = _spellings(rows)
-    unused = []
-    for row in rows:
-        try:
-            if replaced := _file_row(manifest, row, spellings, sheets):
-                reason = f"the same part is answered again on line {row.line}, which counts"
-                unused.append(UnusedRow(replaced.line, reason, replaced.cells))
-        except GraderError as fault:
-            unused.append(UnusedRow(row.line, str(fault), row.cells))
-    results = []
-    for (student, exercise), answered in sheets.items():
-        result = manifest.grade(exercise, {p: row.cells["response"] for p, row in answered.items()})
-        results.append(msgspec.structs.replace(result, student=student))
-    unused.sort(key=lambda row: row.line)
-    return Report(
-        format_version=1, encoding=used_encoding, results=tuple(results), unused=tuple(unused)
+    archive, team, path = Archive.open(manifest), Workers(workers, progress), Path(responses)
+    folder = Path(output) if output else None
+    if folder and path.resolve() in [(folder / name).resolve() for name in results_folder.WRITTEN]:
+        raise ClassroomError(f"the grades would overwrite {path}; choose another folder")
+    saved = _saved(archive, folder)
+    earlier = saved if archive.assignment and not fresh else _NOTHING
+    found = read_responses(path, archive, columns or {}, encoding)
+    filing = Filing(archive, found.responses, filter(None, earlier.by_student()))
+    sheets = sheets_of(earlier)
+    replaced = _merge(sheets, filing.sheets())
+    unused = [row for row in earlier.unused if row.source not in found.sources]
+    unused += sorted(found.unused + filing.unused, key=lambda row: (row.source, row.line))
+    report = replace(
+        saved,
+        encoding=", ".join(sorted(found.encodings)),
+        released=release or saved.released,
+        unused=tuple(unused),
+        assumed=tuple(sorted({*earlier.assumed, *filing.assumed})),
+        notices=tuple(found.notices),
+    )
+    report = marked(archive, report, sheets, team)
+    if folder:
+        results_folder.save(archive, report, folder, team)
+    kept = f"Earlier answers that were replaced: {replaced}. They remain in history/."
+    return replace(report, notices=(*report.notices, kept)) if replaced else report
+
+
+def _saved(archive: Archive, folder: Path | None) -> Report:
+    if folder is None or not (folder / RESULTS_FILE).is_file():
+        return _NOTHING
+    saved = load_results(folder)
+    if all(result.exercise.casefold() in archive.by_id for result in saved.results):
+        return saved
+    if archive.assignment:
+        raise ClassroomError(
+            f"{folder} holds the results of another assignment; use another folder"
+        )
+    return _NOTHING
+
+
+def sheets_of(report: Report) -> Sheets:
+    return {
+        student: {
+            r.exercise: {name: own.response for name, own in r.parts.items()} for r in results
+        }
+        for student, results in report.by_student().items()
+    }
+
+
+def _merge(sheets: Sheets, new: Sheets) -> int:
+    """A blank never replaces an answer. Returns how many answers were replaced."""
+    replaced = 0
+    for student, exercises in new.items():
+        for exercise, typed in exercises.items():
+            kept = sheets.setdefault(student, {}).setdefault(exercise, {})
+            for part, text in typed.items():
+                was = kept.get(part, "").strip()
+                replaced += bool(text.strip() and was not in ("", text.strip()))
+                kept[part] = text if text.strip() or not was else kept[part]
+    return replaced
+
+
+def marked(archive: Archive, report: Report, sheets: Sheets, workers: Workers) -> Report:
+    """The report with these responses marked under its adjustments."""
+    in_force, jobs = report.in_force(), []
+    for student in sorted(sheets, key=str) if archive.assignment else sheets:
+        typed = sheets[student]
+        for issued in _to_mark(archive, student, typed):
+            own = [(n, change) for n, change in in_force if applies(change, issued, student)]
+            jobs.append(_Job(issued, student, typed.get(issued.id, {}), own))
+    results = tuple(workers.map(_mark, jobs, "Marking", batch=64))
+    return replace(report, generator=f"pgmquiz {__version__}", results=results)
+
+
+def _to_mark(
+    archive: Archive, student: str | None, typed: Mapping[str, Mapping[str, str]]
+) -> Sequence[Issued]:
+    """What was answered, and the rest of that student's sheet, which is then marked as blank."""
+    named = [archive.exercise(exercise) for exercise in typed]
+    if archive.assignment is None:
+        return named
+    answered = [own for own in named if any(map(str.strip, typed[own.id].values()))]
+    holder = student if archive.has_roster else (answered or named)[0].student
+    wanted = {own.id: own for own in (*answered, *archive.sheet(holder))}
+    return sorted(wanted.values(), key=lambda own: archive.positions[own.id])
+
+
+def applies(adjustment: Adjustment, issued: Issued, student: str | None) -> bool:
+    return (
+        adjustment.problem == (issued.problem or issued.family)
+        and adjustment.exercise in (None, issued.id)
+        and adjustment.student in (None, student)
     )
 
 
-def _person(name: str) -> str:
-    """What stays the same however one student's name or id is typed."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
-
-
-def _spellings(rows: list[Row]) -> dict[str, str]:
-    """Each student, as the file first spells them."""
-    names = (" ".join(row.cells.get("student", "").split()) for row in reversed(rows))
-    return {_person(name): name for name in names if name}
-
-
-def _file_row(
-    manifest: Manifest, row: Row, spellings: dict[str, str], sheets: _Sheets
-) -> Row | None:
-    """Put the row on its student's sheet. Returns a different answer that it replaces."""
-    if row.overflows:
-        raise GraderError("the row has more cells than the header; put the response in quotes")
-    exercise = manifest.exercise(row.cells["exercise"].strip().strip("`"))
-    part = exercise.part_id(row.cells["part"].strip())
-    named = spellings.get(_person(row.cells.get("student", "")))
-    student = exercise.student or named
-    if student is None and spellings:
-        raise GraderError("the row names no student, though others do; fill it in")
-    if student and named and _person(student) != _person(named):
-        raise GraderError(f"{exercise.id} was issued to {student}, not to {named}")
-    sheet = sheets.setdefault((student, exercise.id), {})
-    earlier = sheet.get(part)
-    if earlier and not row.cells["response"].strip():
-        return None
-    sheet[part] = row
-    was = earlier.cells["response"].strip() if earlier else ""
-    return earlier if was not in ("", row.cells["response"].strip()) else None
+def _mark(job: _Job) -> ExerciseResult:
+    return mark(job.issued.exercise(), job.student, job.responses, job.adjustments)

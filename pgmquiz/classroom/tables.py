@@ -1,82 +1,149 @@
-"""Tables of text as people save them, and as spreadsheets will open them."""
+"""Tables as people save them: text with any common separator, or a workbook."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from pgmquiz.grader.errors import GraderError
+from pgmquiz.classroom.errors import ClassroomError
+from pgmquiz.grader.errors import unknown
 from pgmquiz.solver.text import read_text
 
 Columns = Mapping[str, Sequence[str]]  # each column, and the headings that may stand for it
+Fit = Callable[[Sequence[str]], int]  # how well a row would serve as the header; 0 if not at all
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+_SEPARATORS = ",;\t|"
+_HEADER_REACH = 200  # lines
 
 
 class Row(NamedTuple):
+    """`fault` says why the cells cannot be trusted, if they cannot."""
+
     line: int
-    cells: dict[str, str]
-    overflows: bool  # whether it has more cells than there are headings
+    cells: list[str]
+    fault: str = ""
 
 
-def read_table(
-    path: Path, required: Columns, optional: Columns, encoding: str | None = None
-) -> tuple[list[Row], str]:
-    """The rows under the first line that has the required headings, and the file's encoding."""
+class Table(NamedTuple):
+    source: str
+    headings: list[str]
+    rows: list[Row]
+
+
+def read_tables(path: Path, fit: Fit, encoding: str | None = None) -> tuple[list[Table], str]:
+    """The file's table, or one for each sheet that has a header, and the name of its encoding."""
+    if path.suffix.casefold() in WORKBOOKS:
+        return list(_sheets(path, fit)), path.suffix[1:].casefold()
     text, used_encoding = read_text(path, encoding)
     lines = io.StringIO(text, newline="").readlines()
-    for start, line in enumerate(lines):
-        headings = set(map(_heading, re.split("[,;\t|]", line)))
-        if all(headings.intersection(names) for names in required.values()):
-            return _rows(path, lines, start, {**required, **optional}), used_encoding
-    raise GraderError(f"{path} has no header line with the columns {', '.join(required)}; add one")
+    starts = [(n, own) for n in range(min(len(lines), _HEADER_REACH)) for own in _SEPARATORS]
+    fits = [fit(_first_record(lines[n : n + _HEADER_REACH], own)) for n, own in starts]
+    if not any(fits):
+        return [], used_encoding
+    return [_table(path.name, _records(lines, *starts[fits.index(max(fits))]))], used_encoding
 
 
-def _heading(cell: str) -> str:
-    return re.sub(r"[\W_]", "", cell).casefold()
+def _reader(lines: Iterator[str] | list[str], separator: str) -> "Iterator[list[str]]":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
-def _rows(path: Path, lines: list[str], start: int, columns: Columns) -> list[Row]:
-    delimiter = max(",;\t|", key=lines[start].count)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows = []
-    line = start + 1
+def _first_record(lines: list[str], separator: str) -> list[str]:
+    with suppress(csv.Error):
+        return next(_reader(lines, separator))
+    return []
+
+
+def _records(lines: list[str], start: int, separator: str) -> Iterator[Row]:
+    """A line that breaks the quoting is set aside, and reading goes on from the next."""
+    end = start
+
+    def remaining() -> Iterator[str]:
+        nonlocal end
+        while end < len(lines):
+            end += 1
+            yield lines[end - 1]
+
+    while (start := end) < len(lines):
+        try:
+            yield Row(start + 1, next(_reader(remaining(), separator)))
+        except csv.Error as error:
+            end = start + 1
+            yield Row(end, [lines[start].rstrip()], f"{error}; check its quotation marks")
+
+
+def _sheets(path: Path, fit: Fit) -> Iterator[Table]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
     try:
-        headings = list(map(_heading, next(reader)))
-        places = _places(path, headings, columns)
-        width = max(index for index, heading in enumerate(headings) if heading) + 1
-        line += 1
-        for cells in reader:
-            if any(map(str.strip, cells)) and list(map(_heading, cells)) != headings:
-                padded = cells + [""] * width
-                named = {column: padded[index] for column, index in places.items()}
-                rows.append(Row(line, named, any(map(str.strip, cells[width:]))))
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise GraderError(
-            f"{path}, line {line}: {error}; check the quotation marks and the length of its cells"
-        ) from None
-    return rows
+        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        sheets = {n: book.get_sheet_by_name(n).to_python(False) for n in book.sheet_names}
+    except CalamineError as error:
+        raise ClassroomError(f"{path} is not a workbook ({error}); save it again") from None
+    for name, lines in sheets.items():
+        rows = [Row(n, list(map(_cell_text, cells))) for n, cells in enumerate(lines, start=1)]
+        fits = [fit(row.cells) for row in rows[:_HEADER_REACH]]
+        if any(fits):
+            source = f"{path.name}, sheet {name}" if len(sheets) > 1 else path.name
+            yield _table(source, iter(rows[fits.index(max(fits)) :]))
 
 
-def _places(path: Path, headings: list[str], columns: Columns) -> dict[str, int]:
-    """The position of each column. Its own name outranks the other names for it."""
-    places = {}
-    for column, names in columns.items():
-        if name := next((name for name in names if name in headings), None):
-            if headings.count(name) > 1:
-                raise GraderError(f"{path} has two columns named '{name}'; rename one")
-            places[column] = headings.index(name)
+def _cell_text(cell: object) -> str:
+    """A date comes out as 2027-05-11, which marking recognises."""
+    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+
+
+def _table(source: str, rows: Iterator[Row]) -> Table:
+    headings = next(rows).cells
+    width = max(index for index, own in enumerate(headings) if own.strip()) + 1
+    folded, kept = list(map(plain_heading, headings[:width])), []
+    for row in rows:
+        cells = [*row.cells, *[""] * width][:width]
+        if any(map(str.strip, row.cells[width:])):
+            fault = "the row has more cells than the header; put each cell in quotes"
+            kept.append(row._replace(fault=fault))
+        elif any(map(str.strip, cells)) and not all(map(_is_same_heading, cells, folded)):
+            kept.append(row._replace(cells=cells))
+    return Table(source, headings[:width], kept)
+
+
+def _is_same_heading(cell: str, folded: str) -> bool:
+    return plain_heading(cell) == folded
+
+
+def plain_heading(cell: str) -> str:
+    """Without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", cell.replace("ı", "i")).casefold())
+
+
+def with_chosen(columns: Columns, chosen: Mapping[str, str]) -> Columns:
+    """The columns, where the user has named the heading of some. Those get no other role."""
+    for column in chosen.keys() - columns.keys():
+        raise ClassroomError(f"in --column, {unknown('column', column, list(columns))}")
+    taken = {column: [plain_heading(heading)] for column, heading in chosen.items()}
+    rest = {c: [n for n in names if [n] not in taken.values()] for c, names in columns.items()}
+    return rest | taken
+
+
+def find_columns(headings: Sequence[str], columns: Columns) -> dict[str, int]:
+    """The position of each column that is there. Its earlier names outrank its later ones."""
+    folded = list(map(plain_heading, headings))
+    found = {c: next((n for n in names if n in folded), None) for c, names in columns.items()}
+    return {column: folded.index(name) for column, name in found.items() if name}
+
+
+def checked_columns(table: Table, columns: Columns, chosen: Mapping[str, str]) -> dict[str, int]:
+    places, folded = find_columns(table.headings, columns), list(map(plain_heading, table.headings))
+    for column in chosen.keys() - places.keys():
+        raise ClassroomError(
+            f"in {table.source}, {unknown('column', chosen[column], table.headings)}"
+        )
+    for place in places.values():
+        if folded.count(folded[place]) > 1:
+            name = table.headings[place].strip()
+            raise ClassroomError(f"{table.source} has two columns named '{name}'; rename one")
     return places
-
-
-def csv_text(rows: Iterable[Sequence[object]]) -> str:
-    """CSV that Excel reads as UTF-8, and in which no cell is taken for a formula."""
-    output = io.StringIO()
-    csv.writer(output).writerows([_inert(cell) for cell in row] for row in rows)
-    return "\ufeff" + output.getvalue()
-
-
-def _inert(cell: object) -> object:
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell

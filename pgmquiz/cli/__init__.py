@@ -4,13 +4,20 @@ import click
 
 from pgmquiz import __version__
 from pgmquiz.cli.auditing import audit
+from pgmquiz.cli.building import build, check_answers, init
 from pgmquiz.cli.documents import export, generate, list_families
-from pgmquiz.cli.marking import check, grade
+from pgmquiz.cli.marking import check
+from pgmquiz.cli.results import grade, regrade, stats
 from pgmquiz.cli.solving import solve
 from pgmquiz.cli.terminal import Commands
 
+_COMMANDS = [
+    *(list_families, generate, export, solve, check, audit),
+    *(init, build, check_answers, grade, regrade, stats),
+]
 
-@click.group(cls=Commands, commands=[list_families, generate, export, solve, check, grade, audit])
+
+@click.group(cls=Commands, commands=_COMMANDS)
 @click.version_option(__version__, prog_name="pgmquiz")
 def main() -> None:
     """Generate and mark exercises on probabilistic graphical models.

@@ -114,8 +114,9 @@ def generate(
 
 @click.command()
 @click.argument("manifest", metavar="MANIFEST_OR_DIR", type=click.Path(path_type=Path))
+@click.option("--student", help="Of a class, write only this student's problems, or this version.")
 @_document_options
-def export(manifest: Path, **document: Any) -> None:
+def export(manifest: Path, student: str | None, **document: Any) -> None:
     """Write the problems of a saved manifest in another format.
 
     \b
@@ -125,4 +126,9 @@ def export(manifest: Path, **document: Any) -> None:
     output = document["output"]
     if output and output.resolve() in (manifest.resolve(), (manifest / "manifest.json").resolve()):
         raise click.ClickException(f"{output} is the manifest itself; choose another name")
-    _deliver(lambda: pgmquiz.load(manifest), **document)
+    if student is None:
+        _deliver(lambda: pgmquiz.load(manifest), **document)
+    else:
+        from pgmquiz.classroom.handouts import sheet_of
+
+        _deliver(lambda: sheet_of(manifest, student), **document)

@@ -1,17 +1,11 @@
-"""The commands that mark answers."""
+"""The command that marks one answer."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 import pgmquiz
-from pgmquiz.cli.terminal import columns, printable
-
-if TYPE_CHECKING:
-    from pgmquiz.grader.results import ExerciseResult
-
-SOME_ROWS_UNUSED = 3
+from pgmquiz.cli.terminal import printable
 
 
 # A response such as -2.5 is not an option.
@@ -65,61 +59,3 @@ def check(response: str, nodes: str | None, as_json: bool, **key: Any) -> None:
         result.feedback,
     ]
     click.echo("\n".join(map(printable, filter(None, lines))))
-
-
-@click.command()
-@click.argument("manifest", metavar="MANIFEST_OR_DIR", type=click.Path(path_type=Path))
-@click.argument("responses", type=click.Path(path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    metavar="DIR",
-    type=click.Path(path_type=Path),
-    help="Save results.json and grades.csv here.",
-)
-@click.option("--encoding", help="Of RESPONSES, if it is not UTF-8, UTF-16 or Windows-1252.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-def grade(
-    manifest: Path, responses: Path, output: Path | None, encoding: str | None, as_json: bool
-) -> None:
-    """Mark a CSV file of responses against a manifest.
-
-    Its columns are exercise, part, response and, if there are several students, student. Rows that
-    cannot be marked are listed, the others are marked, and the exit status is then 3.
-
-    \b
-    Example:
-      pgmquiz grade set.json responses.csv -o results
-    """
-    if output and responses.resolve() == (output / "grades.csv").resolve():
-        raise click.ClickException(f"the grades would overwrite {responses}; choose another folder")
-    report = pgmquiz.grade(pgmquiz.load(manifest), responses, encoding=encoding)
-    if output:
-        report.save(output)
-    if as_json:
-        click.echo(report.to_json(), nl=False)
-    else:
-        for result in report.results if output is None else ():
-            click.echo(_summary(result))
-        saved = f" Saved in {output}." if output else ""
-        count = len(report.results)
-        click.echo(f"Exercises marked: {count}. Responses read as {report.encoding}.{saved}")
-    for row in report.unused:
-        click.echo(printable(f"{responses}, line {row.line}: not marked: {row.reason}"), err=True)
-    if report.unused:
-        raise SystemExit(SOME_ROWS_UNUSED)
-
-
-def _summary(result: "ExerciseResult") -> str:
-    who = f"{printable(result.student)}, " if result.student else ""
-    rows = [
-        [
-            name,
-            part.verdict,
-            printable(part.read_as or part.response)[:40],
-            printable(part.feedback),
-        ]
-        for name, part in result.parts.items()
-    ]
-    heading = f"{who}{result.exercise}: {result.earned:g} of {result.possible:g} points"
-    return f"{heading}\n{columns(rows, indent='  ')}\n"

@@ -7,6 +7,9 @@ from typing import Any
 
 import click
 
+# The exit status when the work was done, but some of the input could not be used.
+NEEDS_ATTENTION = 3
+
 
 class Commands(click.Group):
     """Turns each fault of the user's into one message, without a traceback."""
@@ -43,6 +46,11 @@ def _mend(error: OSError) -> str:
 def printable(text: str) -> str:
     """Users' text with its control characters spelled out, so that none acts on the terminal."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def warn(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line), err=True)
 
 
 def columns(rows: list[list[str]], indent: str = "") -> str:

@@ -21,7 +21,7 @@ _RESERVED_IN_NODE = re.compile(rf"[=()]|{_RESERVED_IN_STATE.pattern}")
 
 
 def read_toml(text: str) -> AnyModel:
-    document = _section(_parse(text), Place("the file"), ["nodes", "potentials"])
+    document = section(parse_toml(text), Place("the file"), ["nodes", "potentials"])
     nodes = _nodes(document)
     states = {node: _states(own, Place(f"nodes.{node}.states")) for node, own in nodes.items()}
     if "potentials" not in document:
@@ -34,7 +34,7 @@ def read_toml(text: str) -> AnyModel:
     return RandomField(states, [_potential(own, n, states) for n, own in enumerate(potentials, 1)])
 
 
-def _parse(text: str) -> Section:
+def parse_toml(text: str) -> Section:
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
@@ -55,7 +55,7 @@ def _mend(line: str, error: str) -> str:
     return 'use a decimal point, and put quotes round fractions and row labels, as in "1/6"'
 
 
-def _section(value: object, place: Place, keys: Collection[str]) -> Section:
+def section(value: object, place: Place, keys: Collection[str]) -> Section:
     if not isinstance(value, dict):
         raise place.error(f"expected a section with the keys {', '.join(keys)}")
     for key in value:
@@ -74,7 +74,7 @@ def _nodes(document: Section) -> dict[str, Section]:
         if _RESERVED_IN_NODE.search(node):
             raise Place("nodes").error(f"rename '{node}'; a name cannot hold any of , | ; = ( )")
     keys = ["states", "parents", "p", "same_as"]
-    return {node: _section(own, Place(f"nodes.{node}"), keys) for node, own in declared.items()}
+    return {node: section(own, Place(f"nodes.{node}"), keys) for node, own in declared.items()}
 
 
 def _labels(value: object, place: Place) -> list[str]:
@@ -176,7 +176,7 @@ def _number(value: object, place: Place) -> Fraction:
 
 def _potential(value: object, number: int, states: States) -> tuple[list[str], list[Fraction]]:
     place = Place(f"potential {number}")
-    own = _section(value, place, ["nodes", "values"])
+    own = section(value, place, ["nodes", "values"])
     scope = _labels(own.get("nodes"), Place(f"{place.name}, nodes"))
     check_declared(scope, states, place)
     labelled = _labelled(own.get("values"), scope, Place(f"{place.name}, values"))

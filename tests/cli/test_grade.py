@@ -89,6 +89,13 @@ def test_bad_rows_are_listed_and_the_rest_are_marked(cli):
     assert "responses.csv, line 8: not marked: the row has more cells" in result.stderr
 
 
+def test_an_unclosed_quote_costs_only_its_own_row(cli):
+    content = CLEAN.replace("Zoë,", f'a,{ALARMS},a,"1\nZoë,')
+    report = json.loads(grade(cli, content, "--json").stdout)
+    assert [row["line"] for row in report["unused"]] == [2]
+    assert [marked["earned"] for marked in report["results"]] == [0, 2]
+
+
 def test_one_student_however_they_are_spelled(cli):
     rows = [f"ZOE\u0308\xa0,{ALARMS},a,3/8", f",{ALARMS},b,2/3"]
     report = json.loads(grade(cli, CLEAN + "\n".join(rows), "--json").stdout)
@@ -110,7 +117,6 @@ def test_saved_results_keep_students_text_inert(cli):
     [
         ("", "no header line"),
         ("exercise,part,response\n", "no responses"),
-        ('exercise,part,response\nx,a,"1\nx,b,2\n', "line 2"),
         ("exercise,part,response,response\nx,a,1,2\n", "two columns named 'response'"),
     ],
 )
@@ -162,3 +168,10 @@ def test_missing_files_are_named(cli):
     assert_fails(cli("grade", "set.json", "responses.csv"), "set.json: No such file")
     shutil.copy(MANIFEST, "set.json")
     assert_fails(cli("grade", "set.json", "responses.csv"), "responses.csv: No such file")
+
+
+def test_utf_8_is_never_taken_for_windows_text(cli):
+    typed = ["2e^(4β)+12+2e^(-4β)", "ψ1(A,B)ψ2(B,C)/Z"]
+    rows = [f's{n},{ALARMS},a,"{text}"' for n, text in enumerate(typed * 20)]
+    report = json.loads(grade(cli, "\n".join([CLEAN.split()[0], *rows]), "--json").stdout)
+    assert [marked["parts"]["share"]["response"] for marked in report["results"][:2]] == typed

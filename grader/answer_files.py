@@ -1,0 +1,104 @@
+"""The plain file in which a student types answers, and the check that it can be read."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from .blanks import preview, without_key
+from .exercise import Exercise, part_letter
+from .kinds import AnyPart
+from .stored import Stored
+
+FORM_FILE = "form.json"
+
+_HEADING = re.compile(r"\[\s*problem\s*\d*\s*:?\s*([^\s\]]*)\s*\]", re.IGNORECASE)
+_STUDENT = re.compile(r"student\s*[:=]\s*(.*)", re.IGNORECASE)
+_PART = re.compile(r"(?:\(([A-Za-z])\)|([a-z])[):.](?=\s|$))\s*[:=]?\s*(.*)")
+
+
+class Answer(NamedTuple):
+    """`exercise` is the variant's fingerprint. Text under no part has the part ""."""
+
+    line: int
+    exercise: str
+    part: str
+    text: str
+
+
+class AnswerFile(NamedTuple):
+    student: str
+    exercises: list[str]
+    answers: list[Answer]
+
+
+class Form(Stored, frozen=True):
+    """What a student needs to check an answer file: each variant's parts, without keys."""
+
+    format_version: Literal[1]
+    exercises: dict[str, tuple[AnyPart, ...]]
+
+
+class Finding(NamedTuple):
+    place: str
+    state: Literal["readable", "blank", "invalid"]
+    text: str = ""
+
+
+def form_of(exercises: Sequence[Exercise]) -> Form:
+    return Form(1, {e.id: tuple(map(without_key, e.parts)) for e in exercises})
+
+
+def is_answer_file(text: str) -> bool:
+    return any(_HEADING.fullmatch(line.strip()) for line in text.splitlines())
+
+
+def read_answers(text: str) -> AnswerFile:
+    """An answer runs on until the next part. A line that starts with # is passed over."""
+    student = ""
+    exercises: list[str] = []
+    answers: list[Answer] = []
+    is_open = False
+    for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
+        current = exercises[-1] if exercises else ""
+        if not line or line.startswith("#"):
+            continue
+        if heading := _HEADING.fullmatch(line):
+            exercises.append(heading[1])
+            is_open = False
+        elif not exercises and (named := _STUDENT.fullmatch(line)):
+            student = named[1]
+        elif part := _PART.fullmatch(line):
+            answers.append(Answer(number, current, (part[1] or part[2]).lower(), part[3]))
+            is_open = True
+        elif is_open:
+            answers[-1] = answers[-1]._replace(text=f"{answers[-1].text}\n{line}".strip())
+        else:
+            answers.append(Answer(number, current, "", line))
+    return AnswerFile(student, exercises, answers)
+
+
+def check_answers(file: AnswerFile, form: Form) -> Iterator[Finding]:
+    """How each answer would be read. Nothing here can tell whether it is right."""
+    if not file.student:
+        yield Finding("student", "invalid", "Write your student id on the line 'student:'.")
+    pending = {(a.exercise.casefold(), a.part): a for a in file.answers if a.text}
+    for answer in file.answers:
+        if answer.text and pending[answer.exercise.casefold(), answer.part] is not answer:
+            yield Finding(f"line {answer.line}", "invalid", "This part is answered again below.")
+    for number, (exercise, parts) in enumerate(form.exercises.items(), start=1):
+        for index, part in enumerate(parts if any(part.points for part in parts) else ()):
+            place = f"{number}({part_letter(index)})"
+            if given := pending.pop((exercise.casefold(), part_letter(index)), None):
+                is_readable, text = preview(part, given.text)
+                yield Finding(place, "readable" if is_readable else "invalid", text)
+            else:
+                yield Finding(place, "blank")
+    known = {exercise.casefold() for exercise in form.exercises}
+    for (exercise, _), answer in pending.items():
+        cause = (
+            "This is under no part of the problem."
+            if exercise in known or not exercise
+            else f"The fingerprint {answer.exercise} is not on your sheet. Use the file that came "
+            "with the sheet, and leave its headings as they are."
+        )
+        yield Finding(f"line {answer.line}", "invalid", cause)

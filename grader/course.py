@@ -1,0 +1,42 @@
+"""What a manifest records about an assignment and the class that it was built for."""
+
+from typing import Literal
+
+from .exercise import Level, Mode
+from .stored import Id, Stored
+
+Purpose = Literal["homework", "exam", "practice"]
+
+
+class Student(Stored, frozen=True, omit_defaults=True):
+    """A student, or a version. `file` names their files, and `aliases` are their other ids."""
+
+    id: str
+    file: str = ""
+    name: str = ""
+    email: str = ""
+    section: str = ""
+    aliases: dict[str, str] = {}  # noqa: RUF012 (msgspec copies the default)
+    dropped: bool = False
+
+
+class Slot(Stored, frozen=True, kw_only=True):
+    """One problem of an assignment. `tolerance` is one rule, or a rule for each named part."""
+
+    id: Id
+    family: Id
+    level: Level = "medium"
+    mode: Mode = "bare"
+    points: int | float | None = None
+    tolerance: str | dict[str, str] | None = None
+    hints: int = 0
+
+
+class Assignment(Stored, frozen=True, kw_only=True):
+    """With `versions`, the manifest's students are versions. `earlier` problems were changed."""
+
+    purpose: Purpose = "homework"
+    problems: tuple[Slot, ...]
+    earlier: tuple[Slot, ...] = ()
+    versions: bool = False
+    format: str = "md"

@@ -1,0 +1,143 @@
+"""The assignment file, which docs/class.md describes."""
+
+import re
+from collections.abc import Collection, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple, get_args
+
+from pgmquiz.bank.catalogue import LEVELS, MODES, families, select
+from pgmquiz.grader.course import Purpose, Slot
+from pgmquiz.grader.errors import GraderError, unknown
+from pgmquiz.grader.tolerance import read_tolerance
+from pgmquiz.solver.errors import ModelError
+from pgmquiz.solver.files.rows import Place
+from pgmquiz.solver.files.toml import Section, parse_toml, section
+from pgmquiz.solver.text import read_text
+
+MAX_COUNT = 50
+_KEYS = ("family", "id", "level", "points", "count", "tolerance", "hints", "mode")
+# By purpose: how many hints a sheet has by default, and at most. The last two hold results.
+_HINTS = {"homework": (2, 2), "exam": (0, 2), "practice": (4, 4)}
+
+
+class Plan(NamedTuple):
+    title: str
+    purpose: Purpose
+    problems: tuple[Slot, ...]
+
+
+def read_assignment(path: Path) -> Plan:
+    try:
+        return _plan(parse_toml(read_text(path)[0].replace("\xa0", " ")), path.stem)
+    except ModelError as error:
+        raise ModelError(f"{path}: {error}") from None
+
+
+def _plan(document: Section, stem: str) -> Plan:
+    section(document, Place("the file"), ["title", "purpose", "problems"])
+    title, listed = document.get("title", stem), document.get("problems")
+    if not isinstance(title, str):
+        raise Place("title").error("put it in quotes")
+    if not isinstance(listed, list) or not listed:
+        raise ModelError("start each problem with [[problems]], in double brackets")
+    purpose = _one_of(document, "purpose", get_args(Purpose), Place("the file"), "homework")
+    places = [Place(f"problem {number}") for number in range(1, len(listed) + 1)]
+    entries = [section(own, place, _KEYS) for own, place in zip(listed, places, strict=True)]
+    # Chosen ids are set aside first, so that a default never takes one.
+    taken: set[str] = set()
+    for entry, place in zip(entries, places, strict=True):
+        if "id" in entry:
+            _claim(entry["id"], taken, place)
+    slots = [s for pair in zip(entries, places, strict=True) for s in _slots(*pair, purpose, taken)]
+    return Plan(" ".join(title.split()), purpose, tuple(slots))
+
+
+def _claim(name: object, taken: set[str], place: Place) -> None:
+    if not isinstance(name, str) or not re.fullmatch(r"[A-Za-z][\w-]{0,59}", name, re.ASCII):
+        raise place.error("an id starts with a letter, and has only letters, digits, - and _")
+    if name.casefold() in taken:
+        raise place.error(f"another problem has the id '{name}'")
+    taken.add(name.casefold())
+
+
+def _slots(entry: Section, place: Place, purpose: Purpose, taken: set[str]) -> Iterator[Slot]:
+    if "family" not in entry:
+        raise place.error('it needs a line such as family = "naive-bayes"')
+    family = _one_of(entry, "family", [own.id for own in families()], place)
+    mode = _one_of(entry, "mode", MODES, place, "bare")
+    if mode not in (modes := select([family])[0].load().modes):
+        raise place.error(f"{family} has only the modes {' and '.join(modes)}")
+    if mode == "worked" and entry.get("points"):
+        raise place.error("a worked example shows its solution, so it carries no points")
+    stem = entry.get("id", family)
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    for index in range(_whole(entry, "count", 1, range(1, MAX_COUNT + 1), place)):
+        is_chosen = index == 0 and "id" in entry
+        name = next(own for own in names if is_chosen or own.casefold() not in taken)
+        taken.add(name.casefold())
+        yield Slot(
+            id=name,
+            family=family,
+            level=_one_of(entry, "level", LEVELS, place, "medium"),
+            mode=mode,
+            points=_points(entry.get("points"), place),
+            tolerance=_tolerance(entry.get("tolerance"), place),
+            hints=_hints(entry, purpose, place),
+        )
+
+
+def _one_of(
+    entry: Section, key: str, known: Collection[str], place: Place, default: str = ""
+) -> Any:
+    value = str(entry.get(key, default)).strip().casefold()
+    if value not in known:
+        raise place.error(unknown(key, value, known))
+    return value
+
+
+def _whole(entry: Section, key: str, default: int, allowed: range, place: Place) -> int:
+    value = entry.get(key, default)
+    if type(value) is not int or value not in allowed:
+        raise place.error(f"{key} must be a whole number from {allowed[0]} to {allowed[-1]}")
+    return value
+
+
+def _hints(entry: Section, purpose: Purpose, place: Place) -> int:
+    default, most = _HINTS[purpose]
+    if isinstance(entry.get("hints"), bool):
+        return most if entry["hints"] else 0
+    hints = _whole(entry, "hints", default, range(5), place)
+    if hints > most:
+        raise place.error(
+            f'hints 3 and 4 give results away; allow {most}, or set purpose = "practice"'
+        )
+    return hints
+
+
+def _points(value: object, place: Place) -> int | float | None:
+    if value is None:
+        return None
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | Decimal)
+        or not 0 <= float(value) <= 10_000
+    ):
+        raise place.error("points must be a number from 0 to 10000, without quotes")
+    return int(value) if value == int(value) else round(float(value), 2)
+
+
+def _tolerance(value: object, place: Place) -> str | dict[str, str] | None:
+    if isinstance(value, dict):
+        return {part: _rule(own, place) for part, own in value.items()}
+    return None if value is None else _rule(value, place)
+
+
+def _rule(value: object, place: Place) -> str:
+    try:
+        read_tolerance(str(value), Fraction(1))
+    except GraderError as error:
+        raise place.error(str(error)) from None
+    return str(value).strip().casefold()

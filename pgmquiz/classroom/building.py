@@ -1,0 +1,220 @@
+"""Building an assignment for a class, and building it again without moving anyone's variant."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from pgmquiz import __version__
+from pgmquiz.classroom import roster as rosters
+from pgmquiz.classroom.archive import Archive, Issued, find_problem
+from pgmquiz.classroom.assignment import Plan, read_assignment
+from pgmquiz.classroom.errors import ClassroomError
+from pgmquiz.classroom.handouts import write_handouts
+from pgmquiz.classroom.issuing import Job, issue_all, with_points
+from pgmquiz.classroom.people import Directory
+from pgmquiz.classroom.workers import Progress, Workers
+from pgmquiz.generator.files import remove_leftovers
+from pgmquiz.grader.course import Assignment, Slot, Student
+from pgmquiz.grader.errors import unknown
+from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
+
+MAX_VERSIONS = 200
+SHEET_FORMATS = ("md", "tex")
+_REDRAWN_BY = ("family", "level", "mode", "tolerance")
+
+
+@dataclass(frozen=True)
+class Built:
+    """`warnings` name the problems at which some students had to share a variant."""
+
+    students: int
+    are_versions: bool
+    problems: int
+    drawn: int
+    notices: list[str]
+    warnings: list[str]
+
+
+def build(
+    assignment: str | PathLike[str],
+    output: str | PathLike[str],
+    *,
+    roster: str | PathLike[str] | None = None,
+    versions: int | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    allow_changes: bool = False,
+    reissue: Sequence[tuple[str, str]] = (),
+    workers: int = 1,
+    progress: Progress | None = None,
+) -> Built:
+    """Write manifest.json, students/ and key/. `reissue` holds pairs of a student and a problem.
+
+    Without a roster or versions, the class stays as it was; a first build then has one version.
+    """
+    plan, folder, team = read_assignment(Path(assignment)), Path(output), Workers(workers, progress)
+    old = _previous(folder, by_versions=roster is None)
+    record = _recorded(old.assignment or Assignment(problems=()), plan, format, allow_changes)
+    listed = _listed(
+        old, record, Path(roster) if roster else None, versions, columns or {}, encoding
+    )
+    students, notices = rosters.enrol(old.head.students, listed.students)
+    kept = _kept(old, record, students, reissue)
+    drawn = issue_all(list(_jobs(old.head.seed or "", record, students, kept)), kept, team)
+    head = replace(
+        old.head,
+        generator=f"pgmquiz {__version__}",
+        title=plan.title,
+        assignment=record,
+        students=tuple(students),
+    )
+    place = {slot.id: index for index, slot in enumerate(record.problems)}
+    in_order = sorted([*kept, *drawn], key=lambda e: (e.student, place.get(e.problem or "", -1)))
+    archive = Archive(head, in_order)
+    # The manifest goes first: once it stands, every other file can be made again from it.
+    folder.mkdir(parents=True, exist_ok=True)
+    remove_leftovers(folder)
+    archive.save(folder / "manifest.json")
+    write_handouts(archive, record, folder, team)
+    return Built(
+        students=sum(not student.dropped for student in students),
+        are_versions=record.versions,
+        problems=len(record.problems),
+        drawn=len(drawn),
+        notices=listed.notices + notices,
+        warnings=list(_shared(archive, record)),
+    )
+
+
+def _previous(folder: Path, by_versions: bool) -> Archive:
+    if (folder / "manifest.json").exists():
+        old = Archive.open(folder)
+        if old.assignment is None:
+            raise ClassroomError(
+                f"{folder} holds a manifest that no build made; use another folder"
+            )
+        return old
+    if any((folder / "students").glob("*")):
+        raise ClassroomError(
+            f"{folder} has students' files but no manifest.json, so a build would give everyone "
+            "new problems; restore the manifest, or use another folder"
+        )
+    blank = Assignment(problems=(), versions=by_versions)
+    secret = secrets.token_hex(16)
+    return Archive(
+        Manifest(format_version=FORMAT_VERSION, seed=secret, assignment=blank, exercises=()), []
+    )
+
+
+def _recorded(old: Assignment, plan: Plan, format: str | None, allow_changes: bool) -> Assignment:
+    """A problem may be added at the end freely. Any other change must be allowed."""
+    if format not in (None, *SHEET_FORMATS):
+        raise ClassroomError(unknown("format of sheets", str(format), SHEET_FORMATS))
+    if (changes := list(_changes(old.problems, plan.problems))) and not allow_changes:
+        raise ClassroomError(
+            f"this would change what was already issued: {'; '.join(changes)}. Add --allow-changes "
+            "to go on, which keeps the old versions. To mark the same variants to another "
+            "tolerance, use regrade"
+        )
+    return replace(
+        old,
+        purpose=plan.purpose,
+        problems=plan.problems,
+        earlier=(*old.earlier, *(slot for slot in old.problems if slot not in plan.problems)),
+        format=format or old.format,
+    )
+
+
+def _changes(old: Sequence[Slot], new: Sequence[Slot]) -> Iterator[str]:
+    places = {slot.id: index for index, slot in enumerate(new)}
+    for index, was in enumerate(old):
+        if was.id not in places:
+            yield f"{was.id} is removed"
+        elif keys := [k for k, v in asdict(new[places[was.id]]).items() if getattr(was, k) != v]:
+            yield f"{was.id} has other settings ({', '.join(keys)})"
+        elif places[was.id] != index:
+            yield f"{was.id} moves from number {index + 1} to {places[was.id] + 1}"
+
+
+def _listed(
+    old: Archive,
+    record: Assignment,
+    roster: Path | None,
+    versions: int | None,
+    columns: Mapping[str, str],
+    encoding: str | None,
+) -> rosters.Roster:
+    if roster and versions is not None:
+        raise ClassroomError("give a roster or a number of versions, not both")
+    if (roster and record.versions) or (versions is not None and not record.versions):
+        made_for = "versions" if record.versions else "a roster"
+        raise ClassroomError(f"this folder was built for {made_for}; use another folder")
+    if roster:
+        return rosters.read_roster(roster, columns, encoding)
+    if versions is None and old.head.students:
+        return rosters.Roster([own for own in old.head.students if not own.dropped], [])
+    if versions is not None and not 1 <= versions <= MAX_VERSIONS:
+        raise ClassroomError(f"the number of versions must be from 1 to {MAX_VERSIONS}")
+    return rosters.versions(versions or 1)
+
+
+def _kept(
+    old: Archive,
+    record: Assignment,
+    students: Sequence[Student],
+    reissue: Sequence[tuple[str, str]],
+) -> list[Issued]:
+    """Everything that was ever issued, with what no longer stands marked as retired."""
+    before = {slot.id: slot for slot in old.assignment.problems} if old.assignment else {}
+    now, directory = {slot.id: slot for slot in record.problems}, Directory(students)
+    again = {(directory.find([who]).id, find_problem(list(now), what)) for who, what in reissue}
+    kept = []
+    for issued in old.issued:
+        was, slot = before.get(issued.problem or ""), now.get(issued.problem or "")
+        if issued.retired or was is None:
+            kept.append(issued)
+        elif slot is None or _needs_redraw(was, slot) or (issued.student, slot.id) in again:
+            kept.append(Issued.of(replace(issued.exercise(), retired=True)))
+        elif slot.points != was.points:
+            kept.append(Issued.of(with_points(issued.exercise(), slot.points)))
+        else:
+            kept.append(issued)
+    return kept
+
+
+def _needs_redraw(was: Slot, slot: Slot) -> bool:
+    # Points that were set to 0 no longer say how the parts were weighed.
+    lost_weights = was.points == 0 != slot.points
+    return lost_weights or any(getattr(was, key) != getattr(slot, key) for key in _REDRAWN_BY)
+
+
+def _jobs(
+    secret: str, record: Assignment, students: Sequence[Student], kept: Sequence[Issued]
+) -> Iterator[Job]:
+    editions = Counter((issued.student, issued.problem) for issued in kept)
+    held = {(issued.student, issued.problem) for issued in kept if not issued.retired}
+    for student in students:
+        for slot in record.problems:
+            if not student.dropped and (student.id, slot.id) not in held:
+                yield Job(secret, slot, student.id, editions[student.id, slot.id])
+
+
+def _shared(archive: Archive, record: Assignment) -> Iterator[str]:
+    holders: dict[tuple[str, str], set[str | None]] = defaultdict(set)
+    for issued in archive.current.values():
+        holders[issued.family, issued.model].add(issued.student)
+    sharing = Counter(
+        e.problem for e in archive.current.values() if len(holders[e.family, e.model]) > 1
+    )
+    for slot in record.problems:
+        if sharing[slot.id] and slot.mode != "worked":
+            yield (
+                f"{slot.family} ran out of different variants at level {slot.level}, so "
+                f"{sharing[slot.id]} students share theirs of problem {slot.id} with someone else"
+            )

@@ -1,0 +1,64 @@
+"""The folder of results. results.json is the record, and every other file is made from it."""
+
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from pgmquiz.classroom.archive import Archive
+from pgmquiz.classroom.feedback import Returned, feedback
+from pgmquiz.classroom.gradebooks import people, tables
+from pgmquiz.classroom.handouts import sheet_title
+from pgmquiz.classroom.people import file_name
+from pgmquiz.classroom.report import RESULTS_FILE, Report
+from pgmquiz.classroom.totals import Counted, counted
+from pgmquiz.classroom.workers import Workers
+from pgmquiz.generator.files import private_folder, refresh_files, remove_leftovers, write_files
+
+WRITTEN = ("grades.csv", "gradebook.csv", "canvas.csv", "moodle.csv", "review.csv", RESULTS_FILE)
+
+
+class _Job(NamedTuple):
+    title: str
+    marks: list[Counted]
+    released: bool
+
+
+def save(archive: Archive, report: Report, folder: Path, workers: Workers) -> None:
+    private_folder(folder)
+    _replace_record(folder, report.to_json())
+    refresh_files(folder, tables(archive, report))
+    results = report.by_student()
+    names: dict[str, str] = {}
+    jobs = []
+    for label, student in people(archive, results).items():
+        name = student.file or file_name(student.id or "unnamed", names)
+        names[name.casefold()] = f"{name}-feedback.md"
+        title = sheet_title(archive.head.title, student, False) if label else archive.head.title
+        jobs.append(_Job(title, counted(archive, results[label]), report.released))
+    texts = workers.map(_feedback, jobs, "Writing feedback")
+    files = dict(zip(names.values(), texts, strict=True))
+    refresh_files(folder / "feedback", files, stale="*-feedback.md")
+
+
+def _replace_record(folder: Path, text: str) -> None:
+    """Whatever results.json held before goes into history/."""
+    record, history = folder / RESULTS_FILE, folder / "history"
+    before = record.read_bytes() if record.is_file() else None
+    if before == text.encode():
+        return
+    if before is not None:
+        history.mkdir(exist_ok=True)
+        remove_leftovers(history)
+        number = next(n for n in count(1) if not (history / f"results-{n}.json").exists())
+        last = history / f"results-{number - 1}.json"
+        if not last.exists() or last.read_bytes() != before:
+            write_files({history / f"results-{number}.json": [before]}, private=True)
+    write_files({record: text}, private=True)
+
+
+def _feedback(job: _Job) -> str:
+    returned = [
+        Returned(number, own.issued.exercise(), own.result, own.possible)
+        for number, own in enumerate(job.marks, start=1)
+    ]
+    return feedback(job.title, returned, job.released)

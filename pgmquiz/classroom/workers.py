@@ -1,0 +1,65 @@
+"""Running many small jobs on all the cores, with the results in the order of the jobs."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from multiprocessing import parent_process
+from threading import Thread
+from typing import Any, TypeVar
+
+J = TypeVar("J")
+R = TypeVar("R")
+
+# Given results as they come, how many there will be and a label, it passes the results on.
+Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
+
+_BATCH = 16
+
+
+@dataclass(frozen=True)
+class Workers:
+    count: int = 1
+    progress: Progress | None = None
+
+    def map(
+        self, work: Callable[[J], R], jobs: Sequence[J], label: str, batch: int = _BATCH
+    ) -> Iterable[R]:
+        """A few jobs are done here, since starting processes would take longer."""
+        if len(jobs) <= batch:
+            return map(work, jobs)
+        results = map(work, jobs) if self.count == 1 else self._spread(work, jobs, batch)
+        return self.progress(results, len(jobs), label) if self.progress else results
+
+    def _spread(self, work: Callable[[J], R], jobs: Sequence[J], batch: int) -> Iterator[R]:
+        count = min(self.count, -(-len(jobs) // batch))
+        pool = ProcessPoolExecutor(count, initializer=_follow_parent)
+        running: deque[Future[list[R]]] = deque()
+        try:
+            for start in range(0, len(jobs), batch):
+                running.append(pool.submit(_each, work, jobs[start : start + batch]))
+                # Only a few batches are in flight, so that results do not pile up in memory.
+                if len(running) > 3 * count:
+                    yield from running.popleft().result()
+            while running:
+                yield from running.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _each(work: Callable[[J], R], jobs: Sequence[J]) -> list[R]:
+    return list(map(work, jobs))
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=wait, daemon=True).start()

@@ -1,0 +1,53 @@
+"""The options that the commands for a class share."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+PATH = click.Path(path_type=Path)
+
+
+def pairs(
+    _: click.Context, option: click.Parameter, given: tuple[str, ...]
+) -> list[tuple[str, str]]:
+    """Values such as id=Email. A problem's id has no = in it, though a student's may."""
+    if not all("=" in own for own in given):
+        raise click.BadParameter(f"write it as {option.metavar}")
+    split = (own.split("=", 1) if option.name == "columns" else own.rsplit("=", 1) for own in given)
+    return [(left.strip(), right.strip()) for left, right in split]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def progress(results: Iterable[Any], count: int, label: str) -> Iterator[Any]:
+    hidden = not sys.stderr.isatty()
+    with click.progressbar(results, count, f"{label:17}", hidden, file=sys.stderr) as shown:
+        yield from shown
+
+
+manifest = click.argument("manifest", metavar="MANIFEST_OR_DIR", type=PATH)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+columns = click.option(
+    "--column",
+    "columns",
+    metavar="ROLE=HEADING",
+    multiple=True,
+    callback=lambda *given: {role.casefold(): own for role, own in pairs(*given)},
+    help='Say which column has a role, as in "id=Student no".',
+)
+encoding = click.option(
+    "--encoding", help="Of the file that is read, if it is not UTF-8, UTF-16 or Windows-1252."
+)
+workers = click.option(
+    "--workers",
+    metavar="N",
+    type=click.IntRange(1, 61),
+    default=lambda: min(cores(), 61),
+    help="How many processes to use.  [default: one for each core]",
+)
