@@ -9,6 +9,7 @@ from ..errors import Unreadable
 from ..numerals import describe
 from .arithmetic import Value, evaluate
 from .characters import plain_text
+from .dates import DATE
 from .literals import read_literal
 from .pieces import split_outside
 from .remarks import without_introduction, without_reason
@@ -19,16 +20,15 @@ MAX_CHAIN = 8
 _BARE = re.compile(r"(-?)(?:(\d{1,40})/([1-9]\d{0,40})|(\d{0,40}\.?\d{1,40}))", re.ASCII)
 _FRAC = re.compile(r"^\\[dt]?frac\{(\d{1,40})\}\{(\d{1,40})\}$")
 _DOT_BETWEEN = re.compile(r"\s*-?([1-9]\d{0,40})·(\d{1,40})\s*%?\s*")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?:\d\d?([-/.])\d\d?\1(?:19|20)?\d\d|(?:19|20)\d\d([-/.])\d\d?\2\d\d?"
-    rf"|\d\d?\.?[-/ ]?{_MONTH}(?:[-/ ]\d+)?|{_MONTH}[-/ ]\d+(?:,? \d+)?)(?:[ t]\d\d?:.*)?"
-)
 _HEDGE = re.compile(r"\b(?:or|between|to)\b|±|\+/-|[<>≤≥;]")
 _FUNCTIONS = re.compile(r"exp|ln|log|sqrt|cosh|sinh|tanh|pi|frac|e")
 _LABEL = re.compile(r"\\?[^\W\d](?:[\w\\{}^'* -]|(?<=\w),(?=\w\}| ?\d\}?$))*(?:[([].*[)\]])?")
 
-UNITS = re.compile(r" (?:free |independent )?(?:param(?:eter)?s?|numbers?|entries|bits?|nats?)\.?$")
+UNITS = re.compile(
+    r" (?:(?:free|independent|open|blocked|maximal|more|new) )?(?:entries|(?:param|parameter|number"
+    r"|bit|nat|node|variable|arrow|edge|path|clique|factor|table|row|cell|pixel|sweep|step|sample"
+    r"|product|term)s?)\.?$"
+)
 
 # What people write around a number.
 _WORDINGS = compiled(
@@ -86,9 +86,11 @@ def read_number(typed: str, counting: bool = False) -> Fraction:
             f"This could mean {dotted[1]}.{dotted[2]} or {dotted[1]} times {dotted[2]}."
         )
     text = without_reason(plain_text(typed)).lower()
-    if _DATE.fullmatch(text):
+    if DATE.fullmatch(text):
         raise Unreadable("This looks like a date. A spreadsheet may have changed a fraction.")
     text = rewritten(without_introduction(text), _WORDINGS)
+    if counting and text.rstrip(".") == "none":
+        return Fraction(0)
     text = _WORD.sub(lambda word: str(_NUMBER_WORDS.index(word[1])), text)
     for pattern, readings in _TWO_READINGS:
         if unclear := pattern.search(text):

@@ -12,21 +12,11 @@ from pgmquiz.grader.exercise import Exercise
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.part import revised
 from pgmquiz.grader.marking import mark_parts
+from pgmquiz.grader.reading.dates import DATE
 from pgmquiz.grader.results import ExerciseResult, PartResult
 
 NUMERIC_KINDS = ("number", "integer", "vector", "table")
 
-# What a spreadsheet makes of 5/11, 1/45 or 5:11, as it saves that in several languages.
-_MONTH = (
-    "(?:jan|feb|f[eé]v|m[aä]r|mrz|apr|avr|abr|ma[iy]|ju[nil]|aug|ao[uû]|ago|sep|set|o[ck]t|out|nov"
-    r"|d[eé][cz]|dic|ene|oca|şub|nis|haz|tem|ağu|eyl|eki|kas|ara)[^\W\d]*\.?"
-)
-_DATE = re.compile(
-    r"(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2(?:19|20)?\d\d)"
-    r"(?:[ T]\d\d?:\d\d\S*(?: [AP]M)?)?"
-    rf"|\d\d?\.?[- /]?{_MONTH}(?:[- /]\d+)?|{_MONTH}[- /]\d+(?:, \d+)?|\d\d?:\d\d:\d\d(?: [AP]M)?",
-    re.IGNORECASE,
-)
 # A date whose cell was then given a number format: the days since 1900, for these decades.
 _SERIAL_DATE = re.compile(r"4[4-9]\d{3}|5[0-4]\d{3}")
 _TURNED_INTO_DATE = (
@@ -122,7 +112,7 @@ def _finished(
 
 def _is_date(part: AnyPart, typed: str) -> bool:
     is_serial = part.kind == "number" and abs(part.key) < 1000 and _SERIAL_DATE.fullmatch(typed)
-    return bool(is_serial or _DATE.fullmatch(typed))
+    return bool(is_serial or DATE.fullmatch(typed))
 
 
 def _set(result: PartResult, score: float, diagnosis: str | None, feedback: str) -> PartResult:

@@ -66,14 +66,17 @@ def test_a_term_with_400_students(cli):
         expected[student] = 5 + 2 * (way == "right") + (4 - slips) / 2
         ways.append(way)
     assert grade(cli, rows, "--workers", 2).exit_code == 0
-    assert {s: float(t) for s, t in totals().items() if t} == expected
+    near = [student for student, way in zip(expected, ways, strict=True) if way == "near"]
+    marked = totals()
+    for student, points in expected.items():
+        # A near miss may happen to be what rounding too early gives, which earns half.
+        assert float(marked[student]) in (points, points + (student in near))
     assert len(read_csv("results/review.csv")) == ways.count("date")
     assert (
         len(list(Path("results/feedback").iterdir())) == len(read_csv("results/moodle.csv")) == 395
     )
 
     change = ["regrade", "hw1", "results", "--problem", 1, "--part", "e", "--tolerance", "1.5%"]
-    near = [student for student, way in zip(expected, ways, strict=True) if way == "near"]
     assert [move["student"] for move in json.loads(cli(*change, "--json").stdout)["moves"]] == near
     cli(*change, "--apply")
     expected |= {student: expected[student] + 2 for student in near}

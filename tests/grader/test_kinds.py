@@ -476,3 +476,17 @@ def test_a_rounded_mistake_is_named_although_the_key_is_whole():
     part = VectorPart(id="v", answer="(5, 2)", mistakes=(Mistake("unbiased", "(20/3, 8/3)", ""),))
     assert mark(part, "6.67, 2.67").diagnosis == "unbiased"
     assert mark(part, "5.01, 2").verdict == "incorrect"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected", "verdict"),
+    [
+        ("9 edges", 9, "correct"),
+        ("16 maximal cliques.", 16, "correct"),
+        ("none", 0, "correct"),
+        ("None", 2, "incorrect"),
+        ("2 thousand", 2, "invalid"),
+    ],
+)
+def test_a_count_may_say_what_it_counts(typed, expected, verdict):
+    assert check(typed, kind="integer", expected=expected).verdict == verdict
