@@ -18,7 +18,7 @@ from pgmquiz.generator.drawing import Draw
 from pgmquiz.generator.escaping import markdown_text
 from pgmquiz.generator.keys import printed_key
 from pgmquiz.generator.prose import blocks_of, prose_environment, show, tidy
-from pgmquiz.generator.working import reason, rebuttal, worded_step, worded_steps
+from pgmquiz.generator.working import reason, walk_block, worded_step, worded_steps
 from pgmquiz.grader.exercise import Exercise, Level, Mode, part_letter
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.part import Mistake
@@ -54,10 +54,9 @@ def _task_page(own: "_Page", mode: Mode, task: Task) -> "_Page":
     facts = {
         "statement": own.block("statement"),
         "goals": {ask.id: own.goal(ask) for ask in own.problem.parts if ask.id in task.results},
-        "rule": own.block("hint_rule"),
         "steps": task.steps,
         "right_steps": task.right_steps,
-        **{helper.__name__: helper for helper in (worded_step, worded_steps, reason, rebuttal)},
+        **{helper.__name__: helper for helper in (worded_step, worded_steps, reason, walk_block)},
     }
     return _Page(f"modes/{mode.replace('-', '_')}", facts, Problem(task.parts, identity=()))
 

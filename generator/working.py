@@ -34,8 +34,9 @@ def reason(reason_id: str) -> str:
     return render_block(f"working/{file}", "false_reason" if name == "false" else f"reason_{name}")
 
 
-def rebuttal(reason_id: str) -> str:
-    return render_block(f"working/{reason_id.split('.')[0]}", "rebuttal")
+def walk_block(step: Step, name: str) -> str:
+    """A block that is about the whole walk, such as its `rule`."""
+    return render_block(f"working/{step.kind.split('.')[0]}", name)
 
 
 def _short(value: Fraction) -> str:
@@ -46,6 +47,7 @@ def _worked(formula: Formula, value: Fraction, style: _Style) -> str:
     calculation, result = _latex(formula, style), style(value)
     if calculation == result:
         return result
+    result += notation.decimal(value) if "frac" in result else ""
     is_exact = style != _short or (
         Fraction(_short(value)) == value and calculation == _latex(formula, notation.number)
     )

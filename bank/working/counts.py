@@ -31,7 +31,11 @@ def count_tables(working: Working, count: ParameterCount) -> Fraction:
         sizes += working.calculate(
             "counts.table",
             [product_of([*(table.parent_states or (1,)), difference_of(table.states, 1)])],
-            {mistake: [term] for mistake, term in miscounts(table).items()},
+            {
+                m: [term]
+                for m, term in miscounts(table).items()
+                if m != COUNT_PARENTS or table.parents[1:]
+            },
             reason=("root", "one_parent", "parents")[min(len(table.parents), 2)],
             node=table.node,
         )

@@ -7,11 +7,13 @@ from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS
 from pgmquiz.bank.working import Working
 from pgmquiz.solver.graphs.separation import Junction, Path, Separation
 
+_WRONG_RULES = {**MISREAD_JUNCTIONS, ANY_PATH_CONNECTS: lambda j: j.blocks and not j.observed}
+
 
 def judge_paths(working: Working, trace: Separation) -> bool:
     blockers = []
     for path in trace.paths:
-        wrong = {mistake: _blocker(path, blocks) for mistake, blocks in MISREAD_JUNCTIONS.items()}
+        wrong = {mistake: _blocker(path, blocks) for mistake, blocks in _WRONG_RULES.items()}
         blockers.append(
             working.claim(
                 "paths.path",
@@ -25,7 +27,7 @@ def judge_paths(working: Working, trace: Separation) -> bool:
     return working.claim(
         "paths.verdict",
         all(blockers),
-        {FIRST_BLOCKED_PATH: any(blockers), ANY_PATH_CONNECTS: False},
+        {FIRST_BLOCKED_PATH: any(blockers)},
         reason="all_blocked" if all(blockers) else "one_open",
         trace=trace,
     )

@@ -12,6 +12,8 @@ from pgmquiz.solver.inference.enumeration import Enumeration, Row, WeightTable
 
 def enumerate_rows(working: Working, trace: Enumeration) -> Fraction:
     """The table must be of a binary network, and hold all the evidence."""
+    if unneeded := trace.table.model.absent_from(trace.table.factors):
+        working.claim("weights.barren", unneeded)
     weights = [_weigh(working, trace.table, row) for row in trace.rows]
     inside = [own for own, row in zip(weights, trace.rows, strict=True) if row in trace.matches]
     facts: dict[str, Any] = {"query": trace.query, "given": trace.given}

@@ -10,8 +10,9 @@ from pgmquiz.generator.figures.tikz import tikz
 from pgmquiz.generator.jinja import template
 from pgmquiz.generator.markup import Element, parse, plain
 
-# A longer table is set in two halves, side by side.
+# A longer table is set in two halves, side by side, if they fit.
 _LONG_TABLE = 12
+_HALF_PAGE = 48  # characters
 _LONG_FORMULA = 24  # characters
 
 
@@ -69,7 +70,11 @@ def _breakable(formula: str) -> str:
 
 def _table(rows: list[list[str]]) -> str:
     head, *body = rows
-    if len(body) <= _LONG_TABLE:
+    width = sum(
+        max(len(re.sub(r"\\[a-z]+|[$_{}]", "", cell)) for cell in own) + 3
+        for own in zip(*rows, strict=True)
+    )
+    if len(body) <= _LONG_TABLE or width > _HALF_PAGE:
         return _tabular(head, body)
     half = (len(body) + 1) // 2
     return f"{_tabular(head, body[:half])}\n\\beside\n{_tabular(head, body[half:])}"

@@ -70,6 +70,8 @@ def _by_label(typed: str, labels: Sequence[str], separator: str) -> list[str]:
 
 def _named(piece: str) -> list[str]:
     """A name and what follows it. A colon comes first, for the sake of "A=0: 0.4"."""
+    if spaced := re.fullmatch(r"([^\W\d_]{3,}) ([-\d.][^=:]*)", piece):
+        return list(spaced.groups())
     at_colon = split_outside(piece, ":")
     return at_colon if len(at_colon) == 2 else split_outside(piece, "[=≈]")
 

@@ -76,7 +76,7 @@ def read_matching(typed: str, items: Names, names: OptionNames) -> tuple[str, ..
         one_line(re.sub(r"(?<![\w(])(\w+)\) ?", r"\1: ", typed) if "(" not in typed else typed)
     )
     letters = list(text) if all(len(label) == 1 for label in names) else []
-    for pieces in (split_outside(text, "[,;]"), text.split(), letters):
+    for pieces in (split_outside(text, "[,;]"), text.split("->"), text.split(), letters):
         if len(pieces) == len(items.known):
             with suppress(Unreadable):
                 return tuple(read_choice(piece, names) for piece in pieces)

@@ -57,6 +57,8 @@ def test_a_term_with_400_students(cli):
             "near": Fraction(part["answer"]) * Fraction("0.985"),
             "date": "11-May",
         }[way]
+        if way == "absent" and abs(Fraction(typed) / Fraction(part["answer"]) - 1) <= 0.015:
+            way = "near"
         slips = rng.randint(0, 1) if way == "right" else rng.randint(1, 4)
         rows += [
             (*row[:3], typed if row[2] == "posterior" else row[3]) for row in right_rows([bayes])

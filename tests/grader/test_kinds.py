@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from pgmquiz import check
 from pgmquiz.grader.check import KINDS
 from pgmquiz.grader.exercise import Exercise
-from pgmquiz.grader.kinds import AnyPart, ChoicePart, SetPart, TablePart, VectorPart
+from pgmquiz.grader.kinds import AnyPart, ChoicePart, MatchingPart, SetPart, TablePart, VectorPart
 from pgmquiz.grader.kinds.choices import Option
 from pgmquiz.grader.kinds.part import Mistake
 from pgmquiz.grader.marking import mark
@@ -431,6 +431,7 @@ def test_a_vector_with_labels_takes_named_entries_in_any_order(typed, verdict):
 
 
 TABLE = TablePart(id="t", answer="1/4, 3/4; 1/2, 1/2", labels=("0", "1"))
+WEATHER = Option("A", "dry"), Option("B", "wet")
 BITS = VectorPart(id="v", answer="(1, 0, 1)", tolerance="0")
 CYCLE = SetPart(id="s", answer="{B, D, E}", nodes=tuple("ABCDE"))
 STATEMENT = ChoicePart(
@@ -445,6 +446,12 @@ STATEMENT = ChoicePart(
         (TABLE, "B=1: 0.5, 0.5; B=0: 0.25, 0.75", "correct"),
         (TABLE, "B=0: (0.25, 0.75)\nB=1: (0.5, 0.5)", "correct"),
         (TABLE, "B=0: 0.5, 0.5; B=1: 0.25, 0.75", "incorrect"),
+        (VectorPart(id="v", answer="(2, 3)", labels=("dry", "wet")), "wet 3, dry 2", "correct"),
+        (
+            MatchingPart(id="m", answer="B, A", items=("1", "2"), options=WEATHER),
+            "wet -> dry",
+            "correct",
+        ),
         (BITS, "101", "correct"),
         (BITS, "110", "incorrect"),
         (BITS, "10", "invalid"),
