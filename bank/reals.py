@@ -5,11 +5,13 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from pgmquiz.grader.numerals import fraction_text
+from pgmquiz.grader.numerals import fraction_text, rounded_text
 from pgmquiz.grader.reading.arithmetic import evaluate
 from pgmquiz.solver.closed_forms import ClosedForm
 
 Real: TypeAlias = "Fraction | int | ClosedForm"
+
+_LONGEST = 240  # characters
 
 
 def is_rational(value: Real) -> bool:
@@ -25,7 +27,9 @@ def as_fraction(value: "Real | float") -> Fraction:
 
 def real_text(value: Real) -> str:
     """Like 5/11 or 1/(1 + exp(-7/5))."""
-    return fraction_text(value) if isinstance(value, Fraction | int) else _closed_text(value)
+    text = fraction_text(value) if isinstance(value, Fraction | int) else _closed_text(value)
+    # The grader reads only so much, and nobody would type it.
+    return text if len(text) <= _LONGEST else rounded_text(as_fraction(value), 45)
 
 
 @lru_cache(maxsize=4096)

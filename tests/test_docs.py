@@ -44,9 +44,12 @@ def test_python(code, folder):
 
 
 @pytest.mark.parametrize("text", blocks("toml"))
-def test_models(text, folder):
-    Path("model.toml").write_text(text, "utf-8")
-    assert pgmquiz.solve(pgmquiz.load_model("model.toml"), "Z").value > 0
+def test_models_and_assignments(text, folder):
+    Path("file.toml").write_text(text, "utf-8")
+    if "[[problems]]" in text:
+        assert pgmquiz.build("file.toml", "built").drawn
+    else:
+        assert pgmquiz.solve(pgmquiz.load_model("file.toml"), "Z").value > 0
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
