@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import pgmquiz
+from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.models import BINARY, BayesNet, RandomField
 
@@ -13,6 +14,15 @@ DATA = ROOT / "tests" / "data"
 CLOSELY_READ = int(os.environ.get("PGMQUIZ_VARIANTS", "40"))
 FAMILIES = [entry.id for entry in pgmquiz.families()]
 FAMILY_LEVELS = [(entry.id, level) for entry in pgmquiz.families() for level in entry.levels]
+SENSOR_STORY = TwoCauses(
+    "Why did the packet fail?",
+    "A sensor can lose a packet through a low battery or through radio noise.",
+    cause=Happening("L", "the battery is low"),
+    rival=Happening("R", "the radio is noisy", "the radio is quiet"),
+    effect=Happening("F", "the packet has failed"),
+    risk=Happening("W", "it is winter"),
+    sign=Happening("S", "the status light is on"),
+)
 
 
 @cache

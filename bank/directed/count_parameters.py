@@ -13,8 +13,8 @@ from pgmquiz.bank.graphs import is_connected, node_names, random_dag
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS, MULTIPLY_FREE_COUNTS
 from pgmquiz.bank.parts import Ask, Count, Expression
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.counts import count_tables, miscounts
 from pgmquiz.grader.exercise import Level
@@ -47,7 +47,7 @@ class Scene:
 
 def draw(rng: Rng, level: Level) -> Scene:
     size = {"easy": rng.between(4, 6), "medium": 5, "hard": 6}[level]
-    edges = size + 1 if level == "hard" else rng.between(size - 1, size)
+    edges = size + 1 if level == "hard" else rng.between(size - 1, size + (size == 6))
     dag = random_dag(rng, node_names(rng, size), edges, max_parents=3)
     widest = max(rng.shuffled(dag.nodes), key=lambda node: len(dag.parents[node]))
     require(is_connected(dag), "the graph must be connected")

@@ -10,8 +10,8 @@ from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.graphs import is_connected, node_names, random_dag
 from pgmquiz.bank.mistakes.directed import ANCESTORS_AS_PARENTS, CHILDREN_AS_PARENTS
 from pgmquiz.bank.parts import Arrows, Ask, NodeSet
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.stories.influences import STORIES, Influences
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order

@@ -18,9 +18,9 @@ from pgmquiz.bank.mistakes.directed import (
 from pgmquiz.bank.mistakes.independence import FIRST_BLOCKED_PATH, OMIT_COPARENTS
 from pgmquiz.bank.mistakes.undirected import POTENTIAL_IS_PROBABILITY
 from pgmquiz.bank.parts import Arrows, Ask, Choice, NodeSet, Product, YesNo
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.stories.generative import COMBINED, PLAIN, SMALL, Generative
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import markov_blanket

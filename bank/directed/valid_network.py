@@ -12,8 +12,8 @@ from pgmquiz.bank.figures import Positions
 from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes.directed import ACCEPT_CYCLE, ARROWS_BOTH_WAYS, LOOP_IS_CYCLE
 from pgmquiz.bank.parts import Ask, Choice, Count, NodeSet, Number, Ordering
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader import figures
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, parents_from_edges, reachable

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pgmquiz.bank.blankets.local import children_of
 from pgmquiz.bank.family import Family, Problem, Rejected, require
@@ -16,6 +16,7 @@ from pgmquiz.bank.mistakes.learning import IGNORE_SHARING
 from pgmquiz.bank.parts import Count, NodeSet, Product, YesNo
 from pgmquiz.bank.reals import Real
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.d_separation import Claim
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
@@ -31,12 +32,6 @@ Extra = Literal["Z", "X"] | None
 
 _OBSERVED = {"easy": (0, 1, 1, 1), "medium": (1, 2, 2), "hard": (1, 2, 2, 3)}
 _MAX_PATHS, _TRIES = 4, 200
-
-
-class Claim(NamedTuple):
-    left: Nodes
-    right: Nodes
-    given: Nodes = ()
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from pgmquiz.bank.mistakes.independence import (
     UNOBSERVED_COLLIDER_OPEN,
 )
 from pgmquiz.bank.parts import Count, NodeSet, YesNo
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, is_directed, trap
 from pgmquiz.bank.separation.paths import (
@@ -27,7 +28,6 @@ from pgmquiz.bank.separation.paths import (
     evidence_to_try,
     verdict_figure,
 )
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
 from pgmquiz.solver.graphs.separation import (

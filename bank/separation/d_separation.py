@@ -19,10 +19,10 @@ from pgmquiz.bank.mistakes.independence import (
     UNOBSERVED_COLLIDER_OPEN,
 )
 from pgmquiz.bank.parts import YesNo
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
 from pgmquiz.bank.separation.paths import candidate_graphs, verdict_figure
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level

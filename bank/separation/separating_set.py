@@ -9,6 +9,7 @@ from pgmquiz.bank.graphs import node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import EVIDENCE_ONLY_SEPARATES, MINIMAL_IS_SMALLEST
 from pgmquiz.bank.parts import NodeSet
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.separation.paths import (
@@ -18,7 +19,6 @@ from pgmquiz.bank.separation.paths import (
     distant_pairs,
     verdict_figure,
 )
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
 from pgmquiz.solver.graphs.separation import (

@@ -14,6 +14,7 @@ from pgmquiz.bank.mistakes.independence import (
     OBSERVED_COLLIDER_BLOCKS,
 )
 from pgmquiz.bank.parts import Choice, NodeSet
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.d_separation import Claim
 from pgmquiz.bank.separation.misreadings import trap
@@ -24,7 +25,6 @@ from pgmquiz.bank.separation.paths import (
     evidence_to_try,
     verdict_figure,
 )
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
 from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation

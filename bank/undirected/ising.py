@@ -45,7 +45,7 @@ _SHAPES = {
     "medium": ((_LOOP,), _CHAINS, _KITES, _DIAMONDS),
     "hard": ((_LOOP,), _CHAINS, _STARS, _DIAMONDS),
 }
-_BETAS = (-80, -60, -50, -40, -30, -20, 20, 25, 30, 40, 50, 60, 70, 75, 80, 90, 100)
+_BETAS = (*range(-100, -19, 10), -75, -25, *range(20, 121, 10), 25, 75)
 _FIELDS = (-50, -40, -30, -20, 20, 30, 40, 50)
 _VISIBLE = 0.02  # the least change in a probability that shows an effect
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pgmquiz.bank.formulas import Operand, Term, product_of, ratio_of, sum_of
 from pgmquiz.bank.mistakes.classification import SKIP_SHARES
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
-from pgmquiz.bank.mistakes.learning import IGNORE_REPEATS, NORMALISE_WHOLE_TABLE, UNIT_WEIGHTS
+from pgmquiz.bank.mistakes.learning import NORMALISE_WHOLE_TABLE, UNIT_WEIGHTS
 from pgmquiz.bank.working import Working
 from pgmquiz.solver.learning.em import EmStep, Expectation
 
@@ -27,7 +27,6 @@ def update_rates(working: Working, trace: EmStep, letters: Mapping[str, str]) ->
         [_expected(cases, own) for own in classes.values()],
         {
             UNIT_WEIGHTS: [sum_of([cases[index] for index in own]) for own in classes.values()],
-            IGNORE_REPEATS: [sum_of(list(own.values())) for own in classes.values()],
         },
     )
     rates = []

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import log2
 
 import pytest
-from support import arrows, keys, sensor, variants, wrong
+from support import SENSOR_STORY, arrows, keys, sensor, variants, wrong
 
 from pgmquiz.bank.conditioning import (
     bayes_rule,
@@ -23,15 +23,6 @@ from pgmquiz.generator.engine import issue
 from pgmquiz.solver.models import BayesNet
 
 LEVELS = ["easy", "medium", "hard"]
-SENSOR_STORY = TwoCauses(
-    "Why did the packet fail?",
-    "A sensor can lose a packet through a low battery or through radio noise.",
-    cause=Happening("L", "the battery is low"),
-    rival=Happening("R", "the radio is noisy", "the radio is quiet"),
-    effect=Happening("F", "the packet has failed"),
-    risk=Happening("W", "it is winter"),
-    sign=Happening("S", "the status light is on"),
-)
 SERVER_STORY = TwoCauses(
     "Why did the server stop?",
     "A server can stop because of a power glitch or because of an update.",

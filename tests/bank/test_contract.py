@@ -5,6 +5,7 @@ PGMQUIZ_VARIANTS sets how many variants of each level are read closely.
 
 import pkgutil
 import re
+from fractions import Fraction
 from importlib import import_module
 from math import dist
 
@@ -17,7 +18,7 @@ from pgmquiz.bank import mistakes
 from pgmquiz.generator.figures.layout import RADIUS, lay_out
 from pgmquiz.generator.guessing import best_fixed_score
 from pgmquiz.grader.figures import GraphFigure
-from pgmquiz.grader.numerals import rounded_text
+from pgmquiz.grader.numerals import rounded_text, to_figures
 
 
 @pytest.mark.parametrize(
@@ -47,6 +48,7 @@ def test_contract(family, level):
     exercises = variants(family, level).exercises
     for exercise in exercises:
         check_marking(exercise)
+        check_four_figures_suffice(exercise)
         check_safety(exercise)
         check_teaching(exercise)
         for figure in exercise.figures.values():
@@ -95,6 +97,20 @@ def check_marking(exercise):
                 assert (result.verdict, result.diagnosis) == ("incorrect", mistake.id)
                 assert result.feedback == mistake.feedback
                 assert result.score < 1
+
+
+def check_four_figures_suffice(exercise):
+    """The notice says to keep four figures, so working on from them must be right by itself."""
+
+    def kept(key):
+        if isinstance(key, tuple):
+            return tuple(map(kept, key))
+        return Fraction(to_figures(key, 4)) if isinstance(key, Fraction) else key
+
+    inputs = {p.id: p.key if p.tolerance == "0" else kept(p.key) for p in exercise.parts}
+    for part in exercise.parts:
+        if part.follows and part.kind in ("number", "vector", "table") and part.tolerance != "0":
+            assert part.accepts(part.read(three_figures(part.follows.evaluate(inputs)))), part.id
 
 
 def check_safety(exercise):

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from support import agreement_field, graph_g, keys, sensor, wrong
+from support import SENSOR_STORY, agreement_field, graph_g, keys, sensor, wrong
 
 from pgmquiz.bank.classification import naive_bayes
 from pgmquiz.bank.conditioning import explaining_away
@@ -11,19 +11,9 @@ from pgmquiz.bank.directed import count_parameters
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.separation import d_separation
 from pgmquiz.bank.stories.classes import STORIES
-from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.bank.undirected import partition_function
 from pgmquiz.generator.engine import issue
 
-SENSOR_STORY = TwoCauses(
-    "Why did the packet fail?",
-    "A sensor can lose a packet through a low battery or through radio noise.",
-    cause=Happening("L", "the battery is low"),
-    rival=Happening("R", "the radio is noisy", "the radio is quiet"),
-    effect=Happening("F", "the packet has failed"),
-    risk=Happening("W", "it is winter"),
-    sign=Happening("S", "the status light is on"),
-)
 TWO_ALARMS = (("11", "10", "01"), ("00", "10", "00", "01", "00"))
 
 

@@ -11,9 +11,9 @@ from support import arrows, graph_g, keys, sensor, variants, wrong
 from pgmquiz.bank.blankets import blanket_conditional, markov_blanket
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.inference import gibbs_step
+from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.separation import blocked_paths, d_separation, separating_set, true_statement
 from pgmquiz.bank.separation.d_separation import Claim
-from pgmquiz.bank.separation.relabelling import up_to_names
 from pgmquiz.bank.separation.separating_set import Task
 from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.generator.engine import issue
