@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from .errors import Unreadable
 from .kinds.part import Diagnosis, Part
-from .numerals import fraction_text
+from .numerals import each_number, fraction_text, to_figures
 from .results import PartResult, Verdict
+from .tolerance import FIGURES
 
 _HALF_CREDIT = 0.5
 # Like a named mistake, each of these shows that a wrong answer was worked out and not invented.
@@ -97,6 +98,10 @@ def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgeme
         return _Judgement("correct", 1.0)
     names = part.follows.inputs() if part.follows else ()
     inputs = {name: earlier.get(name, _UNANSWERED) for name in names}
+    keys = {name: own.key for name, own in inputs.items() if own is not _UNANSWERED}
+    has_inputs = bool(keys) and len(keys) == len(inputs)
+    if has_inputs and _kept_enough_figures(part, value, keys):
+        return _Judgement("correct", 1.0)
     named = _named_mistake(part, value)
     followed = _follow_through(part, value, inputs)
     if followed and followed.verdict == "correct":
@@ -112,10 +117,24 @@ def _judge(part: Part, value: Any, earlier: Mapping[str, _Answered]) -> _Judgeme
     if cause := part.out_of_range(value):
         return _Judgement("invalid", why=cause)
     why = part.diagnose(value)
-    keys = {name: own.key for name, own in inputs.items()}
-    if not why and None not in keys.values() and part.is_rounded_early(value, keys):
+    if not why and has_inputs and part.is_rounded_early(value, keys):
         return _Judgement("incorrect", _HALF_CREDIT, _ROUNDED_EARLY)
     return _Judgement("incorrect", part.credit(value), why)
+
+
+def _kept_enough_figures(part: Part, value: Any, keys: Mapping[str, Any]) -> bool:
+    """Students are told that four figures will do, so that must hold even where terms cancel."""
+    if part.follows is None or not part.is_marked_to_figures:
+        return False
+    kept = {name: each_number(_to_working_figures, key) for name, key in keys.items()}
+    try:
+        return part.matches(value, part.follows.evaluate(kept))
+    except ArithmeticError:
+        return False
+
+
+def _to_working_figures(value: Fraction) -> Fraction:
+    return Fraction(to_figures(value, FIGURES + 1))
 
 
 def _named_mistake(part: Part, value: Any) -> Diagnosis | None:

@@ -1,7 +1,9 @@
 """Exact numbers as text, rounded or not. No float is involved."""
 
+from collections.abc import Callable
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from typing import Any
 
 Rational = Fraction | int
 
@@ -49,3 +51,10 @@ def describe(value: Rational) -> str:
     if max(abs(value.numerator), value.denominator) < 10**9:
         return f"{fraction_text(value)} ≈ {rounded_text(value, 6)}"
     return f"≈ {rounded_text(value, 6)}"
+
+
+def each_number(rounding: Callable[[Fraction], Fraction], key: Any) -> Any:
+    """Round a number, or every number of a vector or a table."""
+    if isinstance(key, tuple):
+        return tuple(each_number(rounding, entry) for entry in key)
+    return rounding(key) if isinstance(key, Fraction) else key

@@ -1,6 +1,7 @@
 """The manual's examples run, and print what it says they print."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -56,3 +57,18 @@ def test_models_and_assignments(text, folder):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_gallery_and_the_list_of_families_are_up_to_date(tmp_path):
+    runpy.run_path(str(ROOT / "docs" / "gallery.py"))["write_gallery"](tmp_path / "gallery")
+    fresh, kept = (
+        {path.name: path.suffix == ".md" and path.read_text("utf-8") for path in own.iterdir()}
+        for own in (tmp_path / "gallery", ROOT / "docs" / "gallery")
+    )
+    assert fresh == kept, "run python docs/gallery.py"
+    listed = re.findall(
+        r"(?m)^\| `(.+?)`( \\\*)?", (ROOT / "docs" / "families.md").read_text("utf-8")
+    )
+    assert [(name, bool(star)) for name, star in listed] == [
+        (entry.id, "explain" in entry.load().modes) for entry in pgmquiz.families()
+    ]

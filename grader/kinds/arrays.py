@@ -24,6 +24,10 @@ class _NumbersPart(Part, frozen=True, kw_only=True):
     probability: bool = False
     labels: tuple[str, ...] = ()
 
+    @property
+    def is_marked_to_figures(self) -> bool:
+        return self.tolerance is None
+
     def flat(self, value: Sequence[Any]) -> Vector:
         raise NotImplementedError
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from math import floor
 from typing import Any
 
-from ..numerals import describe, to_figures
+from ..numerals import describe, each_number, to_figures
 from ..reading.numbers import read_number
-from ..tolerance import read_tolerance, tolerance_around
+from ..tolerance import default_tolerance, read_tolerance, tolerance_around
 from .part import Diagnosis, Part
 
 _PERCENT_QUERY = "Did you mean a percentage? Then add the % sign."
@@ -55,6 +55,10 @@ class NumberPart(_NumericPart, frozen=True, kw_only=True, tag="number"):
     probability: bool | None = False
 
     @property
+    def is_marked_to_figures(self) -> bool:
+        return 0 < self.margin == default_tolerance(self.key)
+
+    @property
     def example(self) -> str:
         return "Give one number, written like 1/97, 0.0103 or 1.03%."
 
@@ -83,7 +87,7 @@ class NumberPart(_NumericPart, frozen=True, kw_only=True, tag="number"):
         if self.follows is None or abs(value - self.key) > abs(self.key) * _ROUNDING_REACH:
             return False
         for rounding in _EARLY_ROUNDINGS:
-            rounded = {part: _each(rounding, key) for part, key in earlier_keys.items()}
+            rounded = {part: each_number(rounding, key) for part, key in earlier_keys.items()}
             with suppress(ArithmeticError):
                 if self.margin and abs(value - self.follows.evaluate(rounded)) <= self.margin / 2:
                     return True
@@ -114,10 +118,3 @@ def outside_unit_range(value: Fraction) -> Diagnosis | None:
         return None
     query = f" {_PERCENT_QUERY}" if 1 < value <= 100 else ""
     return Diagnosis("out-of-range", f"A probability lies between 0 and 1.{query}", safe=True)
-
-
-def _each(rounding: Callable[[Fraction], Fraction], key: Any) -> Any:
-    """Round a number, or every number of a vector or a table."""
-    if isinstance(key, tuple):
-        return tuple(_each(rounding, entry) for entry in key)
-    return rounding(key) if isinstance(key, Fraction) else key

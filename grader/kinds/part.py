@@ -71,6 +71,11 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
     def is_two_way(self) -> bool:
         return False
 
+    @property
+    def is_marked_to_figures(self) -> bool:
+        """Whether it has the default tolerance for numbers that may be rounded."""
+        return False
+
     def read(self, typed: str) -> Any:
         """The value that the text stands for. Raises Unreadable."""
         raise NotImplementedError

@@ -57,7 +57,7 @@ def _by_exercise(report: Report) -> _Rows:
 
 
 def _plain(archive: Archive, marks: Sequence[tuple[Student, list[Counted]]]) -> _Rows:
-    present = {own.problem: None for _, each in marks for own in each}
+    present = {own.problem: None for _, each in marks for own in each if own.possible}
     problems = [own for own in archive.problems or present if own in present]
     yield "student", "name", "email", *problems, "total", "possible", "status"
     rows = []

@@ -110,7 +110,8 @@ def check_four_figures_suffice(exercise):
     inputs = {p.id: p.key if p.tolerance == "0" else kept(p.key) for p in exercise.parts}
     for part in exercise.parts:
         if part.follows and part.kind in ("number", "vector", "table") and part.tolerance != "0":
-            assert part.accepts(part.read(three_figures(part.follows.evaluate(inputs)))), part.id
+            typed = three_figures(part.follows.evaluate(inputs))
+            assert exercise.grade({part.id: typed}).parts[part.id].verdict == "correct", part.id
 
 
 def check_safety(exercise):

@@ -6,6 +6,9 @@ from pgmquiz.bank.classification.naive_bayes import Scene
 from pgmquiz.bank.stories.classes import STORIES
 from pgmquiz.generator.engine import issue
 from pgmquiz.grader.errors import GraderError
+from pgmquiz.grader.formula import Formula
+from pgmquiz.grader.kinds import NumberPart
+from pgmquiz.grader.marking import mark_parts
 
 
 @pytest.fixture(scope="module")
@@ -63,3 +66,13 @@ def test_an_unknown_or_doubled_part_is_an_error(exercise):
         exercise.grade({"posterio": "1"})
     with pytest.raises(GraderError, match="answered twice"):
         exercise.grade({"posterior": "1", "e": "0"})
+
+
+@pytest.mark.parametrize(("tolerance", "verdict"), [(None, "correct"), ("0.0000001", "incorrect")])
+def test_four_figures_will_do_even_where_terms_cancel(tolerance, verdict):
+    """2/3 - 0.66 is 0.00667, but 0.6667 - 0.66 is 0.0067."""
+    follows = Formula("difference", (Formula("part", ("a",)), "0.66"))
+    first = NumberPart(id="a", answer="2/3")
+    second = NumberPart(id="b", answer="1/150", tolerance=tolerance, follows=follows)
+    assert mark_parts([first, second], {"a": "2/3", "b": "0.0067"})["b"].verdict == verdict
+    assert mark_parts([first, second], {"a": "2/3", "b": "0.0068"})["b"].verdict == "incorrect"
