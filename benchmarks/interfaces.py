@@ -16,7 +16,7 @@ from timing import machine
 
 import pgmquiz
 
-COUNT = 400
+COUNT, SAMPLE = 400, 50
 SENSOR = Path(__file__).parent.parent / "examples" / "sensor.toml"
 
 
@@ -27,12 +27,12 @@ def seconds(action, *arguments, **options):
 
 
 def families():
-    print(f"\nMilliseconds for each of {COUNT} variants; documents have hints and solutions.")
+    print(f"\nMilliseconds for each of {SAMPLE} variants; documents have hints and solutions.")
     print(f"{'':<28}generate      md     tex    json   grade")
     pgmquiz.render(pgmquiz.generate([entry.id for entry in pgmquiz.families()]))
     for entry in pgmquiz.families():
         for level in entry.levels:
-            spent, manifest = seconds(pgmquiz.generate, entry.id, COUNT, level=level)
+            spent, manifest = seconds(pgmquiz.generate, entry.id, SAMPLE, level=level)
             times = [spent]
             for format in ("md", "tex", "json"):
                 times.append(
@@ -40,7 +40,7 @@ def families():
                 )
             keys = [(e, {part.id: part.answer for part in e.parts}) for e in manifest.exercises]
             times.append(sum(seconds(exercise.grade, own)[0] for exercise, own in keys))
-            print(f"{entry.id:<20}{level:<8}" + "".join(f"{t * 1000 / COUNT:8.2f}" for t in times))
+            print(f"{entry.id:<20}{level:<8}" + "".join(f"{t * 1000 / SAMPLE:8.2f}" for t in times))
 
 
 def write_inputs(folder):

@@ -79,6 +79,10 @@ class Tally(NamedTuple):
     plus: int
     minus: int
 
+    @property
+    def terms(self) -> int:
+        return self.plus + self.minus
+
     @classmethod
     def of(cls, terms: int, total: int) -> "Tally":
         return cls((terms + total) // 2, (terms - total) // 2)
@@ -130,6 +134,10 @@ class Vote:
     old: int
     value: Fraction
     weights: Weights
+
+    @property
+    def neighbour_sum(self) -> int:
+        return sum(self.neighbours)
 
     @property
     def new(self) -> int:

@@ -1,6 +1,8 @@
 """The text of a file that a person saved."""
 
+import re
 from pathlib import Path
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
@@ -20,3 +22,9 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
             "with --encoding"
         )
     return str(decoded), decoded.encoding
+
+
+def read_source(path: Path, encoding: str | None = None) -> str:
+    """A file that is to be parsed, without the line ends and spaces that editors vary."""
+    text, _ = read_text(path, encoding)
+    return normalize("NFC", re.sub("\r\n?", "\n", text)).replace("\xa0", " ")

@@ -4,7 +4,10 @@ import sys
 import tomllib
 
 import pytest
+from jinja2 import nodes
 from support import ROOT
+
+from pgmquiz.generator.prose import prose_environment
 
 MAY_IMPORT = {
     "solver": {"solver"},
@@ -62,3 +65,17 @@ def test_every_package_is_listed_for_the_wheel():
         for path in (ROOT / folder).rglob("*.py")
     }
     assert {name.removeprefix("pgmquiz").strip(".") for name in listed} == found
+
+
+def test_no_wording_does_arithmetic():
+    """Plus and minus stay, since they also join lists and count positions."""
+    jinja = prose_environment()
+    for name in jinja.list_templates(filter_func=lambda name: name.endswith(".md.j2")):
+        if not name.startswith("class/"):
+            tree = jinja.parse((ROOT / "templates" / name).read_text("utf-8"))
+            assert not list(tree.find_all((nodes.Div, nodes.FloorDiv, nodes.Pow))), name
+            for product in tree.find_all(nodes.Mul):
+                assert isinstance(product.left, nodes.Const | nodes.List), name
+            for call in tree.find_all(nodes.Filter):
+                joins_lists = any(own.key == "start" for own in call.kwargs)
+                assert call.name not in ("sum", "round") or joins_lists, name

@@ -39,6 +39,10 @@ class Counts:
     ones: tuple[tuple[int, ...], ...]  # for each class, how often each feature is 1
 
     @property
+    def cases(self) -> int:
+        return sum(self.sizes)
+
+    @property
     def labels(self) -> tuple[str, ...]:
         return class_labels(len(self.sizes))
 

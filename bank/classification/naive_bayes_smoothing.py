@@ -111,7 +111,7 @@ def pose(scene: Scene) -> Problem:
     require(len(scored.best) == 1, "one class must score highest")
     zeros = _zero_counts(raw_fit, raw)
     least = Fraction(3 if scene.asks_class else 1, 10)
-    facts = {"raw": raw, "fit": fit, "zeros": zeros, "pseudo": pseudo}
+    facts = {"raw": raw, "fit": fit, "zeros": zeros, "pseudo": pseudo, "added": sum(pseudo)}
     return Problem(
         _parts(scene, fit, raw, scored),
         identity=(scene.counts.sizes, scene.counts.ones, scene.new_case, scene.beta),

@@ -20,6 +20,7 @@ from pgmquiz.bank.mistakes.undirected import POTENTIAL_IS_PROBABILITY
 from pgmquiz.bank.parts import Arrows, Ask, Choice, NodeSet, Product, YesNo
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.claims import verdict_part
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.stories.generative import COMBINED, PLAIN, SMALL, Generative
 from pgmquiz.grader.exercise import Level
@@ -141,14 +142,7 @@ def _verdict(graph: Graph, number: int, claim: Claim) -> YesNo:
         mistake = LAST_PARENT_ONLY
     else:
         mistake = trap(paths)
-    return YesNo(
-        f"claim-{number}",
-        paths.value,
-        about="independence",
-        slips={mistake: not paths.value} if mistake else {},
-        block="claim",
-        facts={"paths": paths},
-    )
+    return verdict_part(number, paths, mistake)
 
 
 def _blanket(graph: Graph, node: str) -> NodeSet:

@@ -16,7 +16,7 @@ from pgmquiz.bank.mistakes.learning import IGNORE_SHARING
 from pgmquiz.bank.parts import Count, NodeSet, Product, YesNo
 from pgmquiz.bank.reals import Real
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.claims import Claim, verdict_part
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
@@ -110,14 +110,7 @@ def _product_part(dag: Dag, length: int) -> Product:
 
 def _claim_part(dag: Dag, number: int, claim: Claim) -> YesNo:
     paths, caught = separation(dag, *claim), _trap(dag, claim)
-    return YesNo(
-        f"claim-{number}",
-        paths.value,
-        about="independence",
-        mistakes={caught: not paths.value} if caught else {},
-        block="claim",
-        facts={"paths": paths, "trap": caught and caught.id, "claim": claim},
-    )
+    return verdict_part(number, paths, caught, trap=caught and caught.id, claim=claim)
 
 
 def _blanket_part(dag: Dag, node: str, length: int) -> NodeSet:

@@ -23,7 +23,7 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.networks import story_network
 from pgmquiz.bank.parts import Ask, Count, NodeSet, Product, YesNo
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.claims import Claim, verdict_part
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
 from pgmquiz.grader.exercise import Level
@@ -141,15 +141,7 @@ def _joint(scene: Scene) -> list[Ask[Any]]:
 def _verdicts(scene: Scene) -> Iterator[YesNo]:
     for number, claim in enumerate(scene.claims, start=1):
         paths = separation(scene.dag, *claim)
-        caught = trap(paths)
-        yield YesNo(
-            f"claim-{number}",
-            paths.value,
-            about="independence",
-            mistakes={caught: not paths.value} if caught else {},
-            block="claim",
-            facts={"paths": paths},
-        )
+        yield verdict_part(number, paths, trap(paths))
 
 
 def _blanket(dag: Dag, node: str) -> NodeSet:

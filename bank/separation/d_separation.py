@@ -1,6 +1,6 @@
 """d-separation: verdicts on one graph, each drawn for the rule that it tests."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from typing import NamedTuple
@@ -21,23 +21,14 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.claims import Claim, verdict_part
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
 from pgmquiz.bank.separation.paths import candidate_graphs, verdict_figure
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
+from pgmquiz.solver.graphs.directed import Dag, in_order
 from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
-
-
-class Claim(NamedTuple):
-    left: Nodes
-    right: Nodes
-    given: Nodes = ()
-
-    @property
-    def unordered(self) -> Hashable:
-        return frozenset(map(frozenset, (self.left, self.right))), frozenset(self.given)
 
 
 @dataclass(frozen=True)
@@ -170,15 +161,7 @@ def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
 
 def _part(dag: Dag, number: int, claim: Claim) -> YesNo:
     paths = separation(dag, *claim)
-    caught = trap(paths)
-    return YesNo(
-        f"claim-{number}",
-        paths.value,
-        about="independence",
-        mistakes={caught: not paths.value} if caught else {},
-        block="claim",
-        facts={"paths": paths, "trap": caught},
-    )
+    return verdict_part(number, paths, trap(paths))
 
 
 def pose(scene: Scene) -> Problem:

@@ -16,7 +16,7 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.parts import Choice, NodeSet
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.d_separation import Claim
+from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.separation.paths import (
     all_but,

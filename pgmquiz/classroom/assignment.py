@@ -15,7 +15,7 @@ from pgmquiz.grader.tolerance import read_tolerance
 from pgmquiz.solver.errors import ModelError
 from pgmquiz.solver.files.rows import Place
 from pgmquiz.solver.files.toml import Section, parse_toml, section
-from pgmquiz.solver.text import read_text
+from pgmquiz.solver.text import read_source
 
 MAX_COUNT = 50
 _KEYS = ("family", "id", "level", "points", "count", "tolerance", "hints", "mode")
@@ -31,7 +31,7 @@ class Plan(NamedTuple):
 
 def read_assignment(path: Path) -> Plan:
     try:
-        return _plan(parse_toml(read_text(path)[0].replace("\xa0", " ")), path.stem)
+        return _plan(parse_toml(read_source(path)), path.stem)
     except ModelError as error:
         raise ModelError(f"{path}: {error}") from None
 

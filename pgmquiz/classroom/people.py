@@ -24,12 +24,13 @@ PERSON_COLUMNS = {
         "last": "lastname surname familyname last nachname nomdefamille nom apellidos soyad soyadi",
     }.items()
 }
+_JOINERS = "\u200c\u200d"  # invisible, but part of the spelling in several scripts
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
 
 
 def cleaned(text: str) -> str:
     """On one line, and without the marks with which spreadsheets keep a cell as text."""
-    shown = "".join(c for c in " ".join(text.split()) if c.isprintable())
+    shown = "".join(c for c in " ".join(text.split()) if c.isprintable() or c in _JOINERS)
     return re.sub(r'^="(.*)"$|^\'(?=[-=+@\d])', r"\1", unicodedata.normalize("NFC", shown))
 
 

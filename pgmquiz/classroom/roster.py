@@ -97,8 +97,10 @@ def _students(
             continue  # Points Possible, and the row that says how grades are posted
         if why := _not_a_student(cells):
             notices.append(f"{place}: {why} gets no sheet.")
-        else:
-            yield place, _student(cells, place)
+            continue
+        if len(places) > 1 and len(filled := list(filter(None, cells.values()))) == 1:
+            notices.append(f"{place}: the row has only '{filled[0]}'; check that it is a student.")
+        yield place, _student(cells, place)
 
 
 def _not_a_student(cells: Mapping[str, str]) -> str:

@@ -81,7 +81,10 @@ def _sheets(path: Path, fit: Fit) -> Iterator[Table]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-        sheets = {n: book.get_sheet_by_name(n).to_python(False) for n in book.sheet_names}
+        sheets = {
+            n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(skip_empty_area=False)
+            for n in book.sheet_names
+        }
     except CalamineError as error:
         raise ClassroomError(f"{path} is not a workbook ({error}); save it again") from None
     for name, lines in sheets.items():

@@ -1,9 +1,7 @@
 """Reading models from TOML, BIF and UAI files, and graphs from edges."""
 
-import re
 from os import PathLike
 from pathlib import Path
-from unicodedata import normalize
 
 from pgmquiz.solver.errors import ModelError, SolverError
 from pgmquiz.solver.files.bif import read_bif
@@ -11,7 +9,7 @@ from pgmquiz.solver.files.edges import has_link, read_edges
 from pgmquiz.solver.files.toml import read_toml
 from pgmquiz.solver.files.uai import read_uai
 from pgmquiz.solver.models import AnyModel
-from pgmquiz.solver.text import read_text
+from pgmquiz.solver.text import read_source
 
 _READERS = {".toml": read_toml, ".bif": read_bif, ".uai": read_uai}
 _EDGE_FILES = (".txt", ".edges")
@@ -28,8 +26,7 @@ def load_model(source: str | PathLike[str], *, encoding: str | None = None) -> A
             f"'{source}' is neither a .toml, .bif, .uai or .txt file, nor edges such as "
             '"A->B, B->C" (which need quotes in a shell)'
         )
-    text, _ = read_text(path, encoding)
-    text = normalize("NFC", re.sub("\r\n?", "\n", text)).replace("\xa0", " ")
+    text = read_source(path, encoding)
     try:
         model = _READERS.get(suffix, read_edges)(text)
         if not model.states:

@@ -6,9 +6,9 @@ edge counted once. So h > 0 favours +1.
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import product
+from itertools import groupby, product
 
 from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
@@ -35,6 +35,11 @@ class IsingSum:
 
     given: Spins
     levels: tuple[Level, ...]
+
+    def without_field(self) -> list[Level]:
+        """The levels merged by their sum over the edges, which alone sets a weight if h is 0."""
+        groups = (list(own) for _, own in groupby(self.levels, lambda level: level.agreement))
+        return [replace(own[0], count=sum(level.count for level in own)) for own in groups]
 
     @cached_property
     def value(self) -> ClosedForm:

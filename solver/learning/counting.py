@@ -30,9 +30,16 @@ class CountedRow:
     def seen(self) -> Count:
         return sum(self.counts.values())
 
+    @property
+    def added(self) -> Count:
+        return sum(self.pseudo.values())
+
     @cached_property
     def total(self) -> Count:
-        return self.seen + sum(self.pseudo.values())
+        return self.seen + self.added
+
+    def smoothed(self, state: str) -> Count:
+        return self.counts[state] + self.pseudo[state]
 
     @property
     def is_defined(self) -> bool:
@@ -45,7 +52,7 @@ class CountedRow:
                 f"the estimate for {self.node} is undefined (0/0), because {cause}; "
                 "add data or pseudo-counts"
             )
-        return Fraction(self.counts[state] + self.pseudo[state], self.total)
+        return Fraction(self.smoothed(state), self.total)
 
 
 @dataclass(frozen=True)

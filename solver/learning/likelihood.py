@@ -30,6 +30,14 @@ class Likelihood:
         return prod((own.probability**own.count for own in self.observations), start=Fraction(1))
 
     @property
+    def powers(self) -> list[tuple[Fraction, int]]:
+        """Each different probability, the smallest first, and how often it is a factor."""
+        counts: Counter[Fraction] = Counter()
+        for own in self.observations:
+            counts[own.probability] += own.count
+        return sorted(counts.items())
+
+    @property
     def log(self) -> ClosedForm:
         """The natural logarithm, which is minus infinity if a row is impossible."""
         return sum_of_logs((own.count, own.probability) for own in self.observations)

@@ -134,7 +134,7 @@ def test_scikit_learn_finds_the_posterior_from_the_printed_table(level):
 
 @pytest.mark.parametrize("level", ["medium", "hard"])
 def test_the_nearer_mean_often_loses(level):
-    exercises = variants("gaussian-naive-bayes", level).exercises
+    exercises = variants("gaussian-naive-bayes", level, 150).exercises
     assert (
         0.2 <= sum("nearest-mean" in wrong(e, "class") for e in exercises) / len(exercises) <= 0.6
     )

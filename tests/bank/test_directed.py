@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import networkx as nx
 import pytest
-from support import arrows, graph_g, keys, sensor, wrong
+from support import SENSOR_STORY, arrows, graph_g, keys, sensor, wrong
 
 from pgmquiz.bank.directed import (
     ancestral_sampling,
@@ -19,20 +19,10 @@ from pgmquiz.bank.directed.generative_graphs import Claim
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.stories import generative, graded, influences, plates
 from pgmquiz.bank.stories.influences import Influences, Quantity
-from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.generator.engine import issue
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.models import BINARY, BayesNet
 
-SENSOR_STORY = TwoCauses(
-    "Why did the packet fail?",
-    "A sensor can lose a packet through a low battery or through radio noise.",
-    cause=Happening("L", "the battery is low"),
-    rival=Happening("R", "the radio is noisy"),
-    effect=Happening("F", "the packet has failed"),
-    risk=Happening("W", "it is winter"),
-    sign=Happening("S", "the status light is on"),
-)
 COPYING = dict.fromkeys("UV", (Fraction("0.1"), Fraction("0.9")))
 
 

@@ -3,23 +3,13 @@
 from fractions import Fraction
 
 import pytest
-from support import keys, sensor, wrong
+from support import SENSOR_STORY, keys, sensor, wrong
 
 from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.inference import map_inference, rejection_sampling
-from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.generator.engine import issue
 from pgmquiz.solver.models import BayesNet
 
-STORY = TwoCauses(
-    "Why did the packet fail?",
-    "A sensor can lose a packet through a low battery or through radio noise.",
-    cause=Happening("L", "the battery is low"),
-    rival=Happening("R", "the radio is noisy"),
-    effect=Happening("F", "the packet has failed"),
-    risk=Happening("W", "it is winter"),
-    sign=Happening("S", "the status light is on"),
-)
 SAMPLES = tuple(
     dict(zip("WRLFS", bits, strict=True))
     for bits in ("00000", "10111", "01011", "10100", "00111", "10000", "11011", "10110")
@@ -49,7 +39,9 @@ def test_a_tie_is_refused():
 
 def test_rejection_in_the_sensor_network():
     uniforms = tuple(map(Fraction, ("0.62", "0.07", "0.30", "0.41", "0.97")))
-    scene = rejection_sampling.Scene(STORY, sensor(), {"L": "1"}, {"F": "1"}, SAMPLES, 30, uniforms)
+    scene = rejection_sampling.Scene(
+        SENSOR_STORY, sensor(), {"L": "1"}, {"F": "1"}, SAMPLES, 30, uniforms
+    )
     exercise = issue("rejection-sampling", scene)
     assert keys(exercise) == {
         "kept": "5",

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import networkx as nx
 import pytest
-from support import arrows, graph_g, keys, sensor, variants, wrong
+from support import SENSOR_STORY, arrows, graph_g, keys, sensor, variants, wrong
 
 from pgmquiz.bank.blankets import blanket_conditional, markov_blanket
 from pgmquiz.bank.family import Rejected
@@ -15,19 +15,9 @@ from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.separation import blocked_paths, d_separation, separating_set, true_statement
 from pgmquiz.bank.separation.d_separation import Claim
 from pgmquiz.bank.separation.separating_set import Task
-from pgmquiz.bank.stories.two_causes import Happening, TwoCauses
 from pgmquiz.generator.engine import issue
 
 LEVELS = ["easy", "medium", "hard"]
-SENSOR_STORY = TwoCauses(
-    "Why did the packet fail?",
-    "A sensor can lose a packet through a low battery or through radio noise.",
-    cause=Happening("L", "the battery is low"),
-    rival=Happening("R", "the radio is noisy"),
-    effect=Happening("F", "the packet has failed"),
-    risk=Happening("W", "it is winter"),
-    sign=Happening("S", "the status light is on"),
-)
 
 
 def marked(exercise, part, typed):

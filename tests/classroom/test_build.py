@@ -31,6 +31,12 @@ def test_init_writes_what_build_takes_and_overwrites_nothing(cli):
     assert Path("my course/roster.csv").read_text() == "id\n1\n"
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_an_assignment_as_editors_save_it(cli, ending):
+    assignment = "\ufeff" + ASSIGNMENT.replace("\n", ending).replace(" = ", "\xa0= ")
+    assert "New variants: 4." in build(cli, assignment=assignment).stdout
+
+
 def test_the_secret_is_fresh_and_private(cli):
     build(cli, secret=None)
     first = manifest()

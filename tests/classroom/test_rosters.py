@@ -61,6 +61,7 @@ def test_a_workbook(tmp_path):
 def test_whoever_is_left_out_or_repeated_is_listed(tmp_path):
     assert "line 6: the test student" in read(tmp_path, CANVAS).notices[1]
     assert "line 4: 007 is listed again" in read(tmp_path, CLEAN + "007,Zoë One,\n").notices[1]
+    assert "only 'Total: 2'" in read(tmp_path, CLEAN + "Total: 2\n").notices[1]
 
 
 def test_a_row_without_an_id_goes_by_its_address(tmp_path):

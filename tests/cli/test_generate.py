@@ -61,15 +61,15 @@ def test_bad_input_gets_one_message_and_leaves_nothing(cli, words, message):
 
 def test_a_full_disk_leaves_the_old_file_whole(cli, monkeypatch):
     Path("sheet.md").write_text("last week's sheet")
-    opened, real_open = [], Path.open
+    opened, real_open = [], os.open
 
-    def fill_up(path, mode="r", *args, **kwargs):
-        opened.extend([path] * (mode == "xb"))
-        if mode == "xb" and len(opened) == 3:
+    def fill_up(path, *args, **kwargs):
+        opened.append(path)
+        if len(opened) == 3:
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return real_open(path, mode, *args, **kwargs)
+        return real_open(path, *args, **kwargs)
 
-    monkeypatch.setattr(Path, "open", fill_up)
+    monkeypatch.setattr(os, "open", fill_up)
     assert_fails(cli("generate", "naive-bayes", "-n", 3, "-o", "sheet.md"), "sheet.md: No space")
     assert [path.name for path in Path().iterdir()] == ["sheet.md"]
     assert Path("sheet.md").read_text() == "last week's sheet"

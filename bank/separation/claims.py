@@ -1,0 +1,33 @@
+"""A claim of independence, and the part that asks whether a graph guarantees it."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.parts import YesNo
+from pgmquiz.solver.graphs.directed import Nodes
+from pgmquiz.solver.graphs.separation import Separation
+
+
+class Claim(NamedTuple):
+    left: Nodes
+    right: Nodes
+    given: Nodes = ()
+
+    @property
+    def unordered(self) -> Hashable:
+        return frozenset(map(frozenset, (self.left, self.right))), frozenset(self.given)
+
+
+def verdict_part(
+    number: int, paths: Separation, caught: NamedMistake | None, **facts: object
+) -> YesNo:
+    """`caught` is the mistake that would give the other verdict."""
+    return YesNo(
+        f"claim-{number}",
+        paths.value,
+        about="independence",
+        mistakes={caught: not paths.value} if caught else {},
+        block="claim",
+        facts={"paths": paths, "trap": caught, **facts},
+    )
