@@ -28,7 +28,7 @@ def seconds(action, *arguments, **options):
 
 def families():
     print(f"\nMilliseconds for each of {SAMPLE} variants; documents have hints and solutions.")
-    print(f"{'':<28}generate      md     tex    json   grade")
+    print(f"{'':<32}generate      md     tex    json   grade")
     pgmquiz.render(pgmquiz.generate([entry.id for entry in pgmquiz.families()]))
     for entry in pgmquiz.families():
         for level in entry.levels:
@@ -40,7 +40,7 @@ def families():
                 )
             keys = [(e, {part.id: part.answer for part in e.parts}) for e in manifest.exercises]
             times.append(sum(seconds(exercise.grade, own)[0] for exercise, own in keys))
-            print(f"{entry.id:<20}{level:<8}" + "".join(f"{t * 1000 / SAMPLE:8.2f}" for t in times))
+            print(f"{entry.id:<24}{level:<8}" + "".join(f"{t * 1000 / SAMPLE:8.2f}" for t in times))
 
 
 def write_inputs(folder):
