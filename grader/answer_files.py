@@ -12,6 +12,7 @@ from .stored import Stored
 FORM_FILE = "form.json"
 
 _HEADING = re.compile(r"\[\s*problem\s*\d*\s*:?\s*([^\s\]]*)\s*\]", re.IGNORECASE)
+_AFTER_ADVICE = re.compile(r"# \(.*?\.\)\s*(\S.*)")
 _STUDENT = re.compile(r"student\s*[:=]\s*(.*)", re.IGNORECASE)
 _PART = re.compile(r"(?:\(([A-Za-z])\)|([a-z])[):.](?=\s|$))\s*[:=]?\s*(.*)")
 
@@ -35,6 +36,7 @@ class Form(Stored, frozen=True):
     """What a student needs to check an answer file: each variant's parts, without keys."""
 
     format_version: Literal[1]
+    student: str  # blank for a version
     exercises: dict[str, tuple[AnyPart, ...]]
 
 
@@ -44,8 +46,8 @@ class Finding(NamedTuple):
     text: str = ""
 
 
-def form_of(exercises: Sequence[Exercise]) -> Form:
-    return Form(1, {e.id: tuple(map(without_key, e.parts)) for e in exercises})
+def form_of(student: str, exercises: Sequence[Exercise]) -> Form:
+    return Form(1, student, {e.id: tuple(map(without_key, e.parts)) for e in exercises})
 
 
 def is_answer_file(text: str) -> bool:
@@ -60,6 +62,8 @@ def read_answers(text: str) -> AnswerFile:
     is_open = False
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         current = exercises[-1] if exercises else ""
+        if misplaced := _AFTER_ADVICE.fullmatch(line):
+            answers.append(Answer(number, current, "", misplaced[1]))
         if not line or line.startswith("#"):
             continue
         if heading := _HEADING.fullmatch(line):
@@ -79,11 +83,14 @@ def read_answers(text: str) -> AnswerFile:
 
 def check_answers(file: AnswerFile, form: Form) -> Iterator[Finding]:
     """How each answer would be read. Nothing here can tell whether it is right."""
-    if not file.student:
-        yield Finding("student", "invalid", "Write your student id on the line 'student:'.")
-    pending = {(a.exercise.casefold(), a.part): a for a in file.answers if a.text}
+    if not file.student or form.student.casefold() not in ("", file.student.casefold()):
+        wanted = form.student or "your student id"
+        yield Finding("student", "invalid", f"The line 'student:' should hold {wanted}.")
+    pending = {(a.exercise.casefold(), a.part): a for a in file.answers if a.text and a.part}
     for answer in file.answers:
-        if answer.text and pending[answer.exercise.casefold(), answer.part] is not answer:
+        if not answer.part:
+            yield Finding(f"line {answer.line}", "invalid", "Put this after a part's letter.")
+        elif answer.text and pending[answer.exercise.casefold(), answer.part] is not answer:
             yield Finding(f"line {answer.line}", "invalid", "This part is answered again below.")
     for number, (exercise, parts) in enumerate(form.exercises.items(), start=1):
         for index, part in enumerate(parts if any(part.points for part in parts) else ()):
@@ -96,7 +103,7 @@ def check_answers(file: AnswerFile, form: Form) -> Iterator[Finding]:
     known = {exercise.casefold() for exercise in form.exercises}
     for (exercise, _), answer in pending.items():
         cause = (
-            "This is under no part of the problem."
+            "The problem has no such part."
             if exercise in known or not exercise
             else f"The fingerprint {answer.exercise} is not on your sheet. Use the file that came "
             "with the sheet, and leave its headings as they are."

@@ -38,5 +38,6 @@ class Assignment(Stored, frozen=True, kw_only=True):
     purpose: Purpose = "homework"
     problems: tuple[Slot, ...]
     earlier: tuple[Slot, ...] = ()
+    renumbered: tuple[int, ...] = ()  # the numbers that have stood for more than one problem
     versions: bool = False
     format: str = "md"

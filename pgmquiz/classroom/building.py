@@ -64,7 +64,7 @@ def build(
     listed = _listed(
         old, record, Path(roster) if roster else None, versions, columns or {}, encoding
     )
-    students, notices = rosters.enrol(old.head.students, listed.students)
+    students, notices = rosters.enrol(old.head.students, listed.students, allow_changes)
     kept = _kept(old, record, students, reissue)
     drawn = issue_all(list(_jobs(old.head.seed or "", record, students, kept)), kept, team)
     head = replace(
@@ -122,8 +122,11 @@ def _recorded(old: Assignment, plan: Plan, format: str | None, allow_changes: bo
             "to go on, which keeps the old versions. To mark the same variants to another "
             "tolerance, use regrade"
         )
+    now = [slot.id for slot in plan.problems]
+    moved = (n for n, slot in enumerate(old.problems, start=1) if [slot.id] != now[n - 1 : n])
     return replace(
         old,
+        renumbered=tuple(sorted({*old.renumbered, *moved})),
         purpose=plan.purpose,
         problems=plan.problems,
         earlier=(*old.earlier, *(slot for slot in old.problems if slot not in plan.problems)),

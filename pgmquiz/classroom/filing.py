@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pgmquiz.classroom.archive import Archive, Issued, find_problem
 from pgmquiz.classroom.errors import ClassroomError
-from pgmquiz.classroom.people import Directory, cleaned, folded
+from pgmquiz.classroom.people import Directory, cleaned, folded, loose
 from pgmquiz.classroom.report import UnusedRow
 from pgmquiz.classroom.responses import Response
 from pgmquiz.grader.errors import GraderError
@@ -23,7 +23,8 @@ class Filing:
         self.archive = archive
         self.directory = Directory(archive.head.students)
         typed = [*known, *(cleaned(own.names[0]) for own in responses if own.names)]
-        self.spellings = {folded(name): name for name in reversed(typed)}
+        self.person = loose if archive.assignment else folded
+        self.spellings = {self.person(name): name for name in reversed(typed)}
         self.reissued = {(own.student, own.problem) for own in archive.issued if own.retired}
         self.unused: list[UnusedRow] = []
         self.assumed: set[str] = set()
@@ -62,7 +63,7 @@ class Filing:
             return None
         if self.archive.has_roster:
             return self.directory.find(names).id
-        return self.spellings[folded(cleaned(names[0]))]
+        return self.spellings[self.person(cleaned(names[0]))]
 
     def _variant(self, response: Response, student: str | None) -> Issued:
         archive, name = self.archive, response.problem.strip().strip("`")
@@ -77,6 +78,11 @@ class Filing:
             raise ClassroomError(
                 f"'{name}' is neither a problem of this assignment nor the fingerprint of a variant"
             ) from None
+        number = archive.problems.index(problem) + 1
+        if name.casefold() != problem.casefold() and number in archive.assignment.renumbered:
+            raise ClassroomError(
+                f"number {number} has stood for more than one problem; name the problem by its id"
+            )
         holder = student if archive.has_roster else self._version(response.version)
         if (holder, problem) not in archive.current:
             raise ClassroomError(f"{holder} has no {problem}" if holder else "no student is named")

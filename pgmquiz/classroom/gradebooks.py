@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pgmquiz.classroom.archive import Archive
 from pgmquiz.classroom.report import Report
-from pgmquiz.classroom.totals import Counted, counted, points_text, total
+from pgmquiz.classroom.totals import Counted, counted, is_answered, points_text, total
 from pgmquiz.grader.course import Student
 from pgmquiz.grader.exercise import part_letter
 
@@ -113,9 +113,14 @@ def _id_number(student: Student) -> str:
 def to_review(archive: Archive, report: Report) -> _Rows:
     """Responses stand in quotation marks, where no spreadsheet will take them for dates."""
     yield "student", "exercise", "part", "response", "why"
+    sheets = (counted(archive, own) for own in report.by_student().values())
+    counting = {(mark.result.student, mark.issued.id) for sheet in sheets for mark in sheet}
     for result in report.results:
         student = result.student or ""
-        if archive.exercise(result.exercise).retired:
+        if is_answered(result) and (result.student, result.exercise) not in counting:
+            why = "This does not count: another variant was answered, or the problem is gone."
+            yield student, result.exercise, "", "", why
+        elif archive.exercise(result.exercise).retired:
             why = "This variant has been replaced. It was marked as the student saw it."
             yield student, result.exercise, "", "", why
         elif result.exercise in report.assumed:

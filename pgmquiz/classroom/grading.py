@@ -54,15 +54,21 @@ def grade(
     found = read_responses(path, archive, columns or {}, encoding)
     filing = Filing(archive, found.responses, filter(None, earlier.by_student()))
     sheets = sheets_of(earlier)
-    replaced = _merge(sheets, filing.sheets())
+    new = filing.sheets()
+    assumed = _newly_assumed(archive, sheets, new, filing.assumed)
+    replaced = _merge(sheets, new)
+    if assumed:
+        found.notices.append(
+            f"Marked against a reissued variant for want of a fingerprint: {', '.join(assumed)}."
+        )
     unused = [row for row in earlier.unused if row.source not in found.sources]
     unused += sorted(found.unused + filing.unused, key=lambda row: (row.source, row.line))
     report = replace(
         saved,
         encoding=", ".join(sorted(found.encodings)),
-        released=release or saved.released,
+        released=release,
         unused=tuple(unused),
-        assumed=tuple(sorted({*earlier.assumed, *filing.assumed})),
+        assumed=tuple(sorted({*earlier.assumed, *assumed})),
         notices=tuple(found.notices),
     )
     report = marked(archive, report, sheets, team)
@@ -92,6 +98,26 @@ def sheets_of(report: Report) -> Sheets:
         }
         for student, results in report.by_student().items()
     }
+
+
+def _newly_assumed(archive: Archive, earlier: Sheets, new: Sheets, assumed: set[str]) -> list[str]:
+    """Answers that are already on record for the retired variant are taken out of `new`."""
+
+    def typed(issued: Issued, responses: Mapping[str, str]) -> list[str]:
+        return [responses.get(part.id, "").strip() for part in issued.parts]
+
+    kept = []
+    for student, exercises in new.items():
+        before = [(archive.exercise(own), old) for own, old in earlier.get(student, {}).items()]
+        for issued in map(archive.exercise, sorted(assumed & exercises.keys())):
+            repeats = (
+                typed(*own) for own in before if own[0].retired and own[0].problem == issued.problem
+            )
+            if typed(issued, exercises[issued.id]) in repeats:
+                del exercises[issued.id]
+            else:
+                kept.append(issued.id)
+    return kept
 
 
 def _merge(sheets: Sheets, new: Sheets) -> int:

@@ -81,17 +81,18 @@ def _files(job: _Job) -> tuple[dict[str, str], dict[str, str]]:
     assignment, student = job.assignment, job.student
     exercises = [issued.exercise() for issued in job.sheet]
     title = sheet_title(job.title, student, assignment.versions)
+    owner = "" if assignment.versions else student.id
     # Cut here, so that no fault in a writer could show more.
     allowed = [
         replace(e, hints=e.hints[: slot.hints], solution=e.solution * (e.mode == "worked"))
         for e, slot in zip(exercises, assignment.problems, strict=True)
     ]
     public = _document(student.file, title, allowed, assignment.format, hints=True)
-    public[FORM_FILE] = pretty_json(form_of(exercises))
+    public[FORM_FILE] = pretty_json(form_of(owner, exercises))
     public[_answers_name(student)] = template("class/answers.txt").render(
         title=title,
         file_name=_answers_name(student),
-        student="" if assignment.versions else student.id,
+        student=owner,
         exercises=exercises,
         letter=part_letter,
     )

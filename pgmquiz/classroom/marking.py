@@ -102,7 +102,7 @@ def _finished(
         if adjustment.kind == "void":
             result = _set(result, 1, "voided", "This part was withdrawn, so it earns full marks.")
         elif adjustment.kind == "override":
-            score = min(float(adjustment.value) / part.points, 1) if part.points else 1
+            score = float(adjustment.value) / adjustment.out_of if adjustment.out_of else 1
             result = _set(result, score, "overridden", "The instructor set this mark.")
         elif adjustment.kind == "accept" and typed == adjustment.value.strip():
             result = _set(result, 1, None, "")

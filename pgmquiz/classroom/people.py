@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from hashlib import blake2b
 
 from pgmquiz.classroom.errors import ClassroomError
@@ -48,7 +48,7 @@ def folded(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
     """Also without the zeros that a spreadsheet drops, and with the words in any order."""
     if number := re.fullmatch(r"0*(\d+)(?:\.0+)?", folded(name)):
         return number[1]
@@ -56,27 +56,23 @@ def _loose(name: str) -> str:
 
 
 class Directory:
-    """Finds a student by id, else by another identifier, else by name."""
+    """Finds a student by their very id, else by any identifier however typed, else by name."""
 
     def __init__(self, students: Iterable[Student], by_name: bool = True) -> None:
-        spellings: tuple[Callable[[str], str], ...] = (str, folded, _loose)
-        ranks: list[Callable[[Student], Iterable[str]]] = [
-            lambda student: [student.id],
-            lambda student: [student.email, *student.aliases.values()],
-            lambda student: [student.name] * by_name,
-        ]
-        self._indexes = [
-            (s, defaultdict[str, list[Student]](list)) for _ in ranks for s in spellings
-        ]
+        self._by_id: dict[str, list[Student]] = {}
+        self._by_identifier: dict[str, list[Student]] = defaultdict(list)
+        self._by_name: dict[str, list[Student]] = defaultdict(list)
         for student in students:
-            owns = (names(student) for names in ranks for _ in spellings)
-            for (spelling, index), own in zip(self._indexes, owns, strict=True):
-                for name in {spelling(name) for name in own if name}:
-                    index[name].append(student)
+            self._by_id[student.id] = [student]
+            identifiers = filter(None, [student.id, student.email, *student.aliases.values()])
+            for identifier in set(map(loose, identifiers)):
+                self._by_identifier[identifier].append(student)
+            if by_name and student.name:
+                self._by_name[loose(student.name)].append(student)
 
     def candidates(self, name: str) -> list[Student]:
-        found = (index.get(spelling(name)) for spelling, index in self._indexes)
-        return next(filter(None, found), [])
+        found = self._by_id.get(name) or self._by_identifier.get(loose(name))
+        return found or self._by_name.get(loose(name), [])
 
     def find(self, names: Iterable[str]) -> Student:
         """The one student to whom these names point. Raises ClassroomError otherwise."""
@@ -87,7 +83,10 @@ class Directory:
             return sure.popitem()[1]
         named = " / ".join(given)
         if possible := [student.id for own in matches for student in own]:
-            raise ClassroomError(f"'{named}' could be {' or '.join(dict.fromkeys(possible))}")
+            raise ClassroomError(
+                f"'{named}' could be {' or '.join(dict.fromkeys(possible))}; correct it, or say "
+                "with --column which column holds the ids"
+            )
         raise ClassroomError(f"'{named}' is not on the roster" if given else "no student is named")
 
 

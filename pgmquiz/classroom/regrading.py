@@ -1,6 +1,6 @@
 """Changing how saved responses are marked, after seeing who would move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -20,7 +20,8 @@ from pgmquiz.classroom.people import Directory
 from pgmquiz.classroom.report import Adjustment, Report, load_results, results_file
 from pgmquiz.classroom.totals import counted, points_text, total
 from pgmquiz.classroom.workers import Progress, Workers
-from pgmquiz.grader.errors import Unreadable
+from pgmquiz.grader.blanks import preview
+from pgmquiz.grader.errors import Unreadable, unknown
 from pgmquiz.grader.exercise import part_letter
 from pgmquiz.grader.reading.numbers import read_number
 from pgmquiz.grader.tolerance import read_tolerance
@@ -138,11 +139,26 @@ def _aimed(
     if change.kind == "override":
         return _overriding(archive, saved, sheets, change)
     anyone = replace(change, student=None)
-    _check_reach(change, (own for own in archive.issued if applies(anyone, own, None)))
+    candidates = [own for own in archive.issued if applies(anyone, own, None)]
+    _check_reach(change, candidates)
+    if change.kind == "accept":
+        _check_acceptable(change, candidates, saved)
     return change
 
 
-def _check_reach(change: Adjustment, candidates: Iterator[Issued]) -> None:
+def _check_acceptable(change: Adjustment, candidates: Sequence[Issued], saved: Report) -> None:
+    typed = {own.response.strip() for result in saved.results for own in result.parts.values()}
+    named = [m.id for issued in candidates for part in issued.parts for m in part.mistakes]
+    if change.value.strip() in typed - {""} or change.value in named:
+        return
+    exercises = (issued.exercise() for issued in candidates)
+    parts = (part for own in exercises for part in own.parts if reaches(change, own, part))
+    if not any(preview(part, change.value)[0] for part in parts):
+        known = unknown("named mistake", change.value, list(dict.fromkeys(named)))
+        raise ClassroomError(f"that cannot be read as an answer, nobody typed it, and {known}")
+
+
+def _check_reach(change: Adjustment, candidates: Sequence[Issued]) -> None:
     exercise = None
     for exercise in (issued.exercise() for issued in candidates):
         if any(reaches(change, exercise, part) for part in exercise.parts):
@@ -174,7 +190,9 @@ def _overriding(archive: Archive, saved: Report, sheets: Sheets, change: Adjustm
             f"that part is worth from 0 to {points_text(most)} points, not {change.value}"
         )
     sheets.setdefault(change.student, {})
-    return replace(change, exercise=issued.id, part=part_id, value=f"{points:g}")
+    return replace(
+        change, exercise=issued.id, part=part_id, value=str(round(points, 6)), out_of=most
+    )
 
 
 def _moves(archive: Archive, before: Report, after: Report) -> Iterator[Move]:

@@ -33,6 +33,7 @@ class Adjustment(Stored, frozen=True, kw_only=True, omit_defaults=True):
 
     kind: Literal["tolerance", "accept", "void", "override", "undo"]
     value: str = ""
+    out_of: float = 0  # for an override, so that it scales if the part's points change
     problem: str = ""
     exercise: str | None = None
     student: str | None = None

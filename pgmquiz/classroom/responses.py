@@ -1,6 +1,7 @@
 """Responses as they arrive: a long table, a wide one, or a folder of answer files."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -68,7 +69,8 @@ def read_responses(
 ) -> Submissions:
     found = Submissions()
     if path.is_dir():
-        for file in sorted(path.rglob("*")):
+        # By stem, so that a second copy such as "answers (1)" comes after "answers".
+        for file in sorted(path.rglob("*"), key=lambda own: (own.parent, own.stem, own.suffix)):
             is_hidden = any(
                 own.startswith((".", "__MACOSX")) for own in file.relative_to(path).parts
             )
@@ -96,6 +98,8 @@ def _add_file(found: Submissions, file: Path, source: str, encoding: str | None)
         return
     found.encodings.add(used_encoding)
     typed = read_answers(text)
+    if not any(answer.text for answer in typed.answers):
+        found.notices.append(f"{source} has no answers.")
     names = (typed.student,) if typed.student else ()
     for answer in typed.answers:
         response = Response(source, answer.line, names, "", *answer[1:])
@@ -142,6 +146,12 @@ def _in_table(
 ) -> Iterator[Response]:
     places = checked_columns(table, columns, chosen)
     wide = {} if places.keys() >= _LONG else part_columns.among(table.headings)
+    for named, count in Counter(wide.values()).items():
+        if count > 1:
+            same = [table.headings[index] for index, own in wide.items() if own == named]
+            raise ClassroomError(
+                f"in {table.source}, '{same[0]}' and '{same[1]}' name one part; rename one"
+            )
     others = [h for i, h in enumerate(table.headings) if i not in wide and i not in places.values()]
     if wide and any(map(str.strip, others)):
         found.notices.append(f"These columns name no part: {', '.join(filter(str.strip, others))}.")
@@ -172,7 +182,11 @@ class _PartColumns:
 
     def among(self, headings: Sequence[str]) -> dict[int, tuple[str, str]]:
         found = {index: self._read(own.strip().casefold()) for index, own in enumerate(headings)}
-        return {index: own for index, own in found.items() if own}
+        # A quiz in Google Forms follows "1a" with "1a [Score]" and "1a [Feedback]".
+        stems = [own.rpartition(" [")[0] for own in headings]
+        return {
+            i: own for i, own in found.items() if own and not (stems[i] and stems[i] in headings)
+        }
 
     def _read(self, heading: str) -> tuple[str, str] | None:
         if match := self.named.match(heading) or _NUMBERED.match(heading):

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pgmquiz.classroom.archive import Archive
+from pgmquiz.classroom.errors import ClassroomError
 from pgmquiz.classroom.feedback import Returned, feedback
 from pgmquiz.classroom.gradebooks import people, tables
 from pgmquiz.classroom.handouts import sheet_title
 from pgmquiz.classroom.people import file_name
-from pgmquiz.classroom.report import RESULTS_FILE, Report
+from pgmquiz.classroom.report import RESULTS_FILE, Report, load_results
 from pgmquiz.classroom.totals import Counted, counted
 from pgmquiz.classroom.workers import Workers
 from pgmquiz.generator.files import private_folder, refresh_files, remove_leftovers, write_files
@@ -24,6 +25,7 @@ class _Job(NamedTuple):
 
 
 def save(archive: Archive, report: Report, folder: Path, workers: Workers) -> None:
+    _check_nothing_foreign(folder)
     private_folder(folder)
     _replace_record(folder, report.to_json())
     refresh_files(folder, tables(archive, report))
@@ -38,6 +40,18 @@ def save(archive: Archive, report: Report, folder: Path, workers: Workers) -> No
     texts = workers.map(_feedback, jobs, "Writing feedback")
     files = dict(zip(names.values(), texts, strict=True))
     refresh_files(folder / "feedback", files, stale="*-feedback.md")
+
+
+def _check_nothing_foreign(folder: Path) -> None:
+    """Results that name no generator came with grades.csv alone."""
+    has_record = (folder / RESULTS_FILE).is_file()
+    if has_record and load_results(folder).generator:
+        return
+    for name in WRITTEN:
+        if (folder / name).exists() and not (has_record and name in (RESULTS_FILE, "grades.csv")):
+            raise ClassroomError(
+                f"this would overwrite {folder / name}; move it, or use another folder"
+            )
 
 
 def _replace_record(folder: Path, text: str) -> None:

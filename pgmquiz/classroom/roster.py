@@ -16,6 +16,7 @@ from pgmquiz.classroom.people import (
     file_name,
     folded,
     full_name,
+    loose,
 )
 from pgmquiz.classroom.tables import (
     Table,
@@ -133,7 +134,7 @@ def _student(cells: Mapping[str, str], place: str) -> Student:
     )
 
 
-def enrol(enrolled: Sequence[Student], roster: Sequence[Student]) -> Roster:
+def enrol(enrolled: Sequence[Student], roster: Sequence[Student], allow_changes: bool) -> Roster:
     """Everyone who was ever enrolled, in id order. A student keeps their first id and file name."""
     matched = _matches(enrolled, roster)
     everyone = {student.id: replace(student, dropped=True) for student in enrolled}
@@ -142,13 +143,11 @@ def enrol(enrolled: Sequence[Student], roster: Sequence[Student]) -> Roster:
     for new in sorted(roster, key=lambda student: student.id):
         if old := matched.get(new.id):
             everyone[old.id] = _updated(old, new)
-            if (
-                old.name
-                and new.name
-                and not {*folded(old.name).split()} & {*folded(new.name).split()}
-            ):
-                notices.append(
-                    f"{old.id} was {old.name} and is now {new.name}, with the same sheet."
+            if not allow_changes and _seems_another(old, new):
+                raise ClassroomError(
+                    f"{old.id} was {old.name or old.email} and is now {new.name or new.email}, who "
+                    "would get their sheet and marks. Give each student a lasting id, or "
+                    "add --allow-changes if this is the same person"
                 )
         else:
             everyone[new.id] = replace(new, file=file_name(new.id, taken))
@@ -156,6 +155,13 @@ def enrol(enrolled: Sequence[Student], roster: Sequence[Student]) -> Roster:
     if gone := [s.id for s in enrolled if everyone[s.id].dropped and not s.dropped]:
         notices.append(f"No longer on the roster, but their variants are kept: {', '.join(gone)}.")
     return Roster([everyone[key] for key in sorted(everyone)], notices)
+
+
+def _seems_another(old: Student, new: Student) -> bool:
+    """Neither the address nor the name is as it was, as far as both rosters give them."""
+    details = [(old.email, new.email), (old.name, new.name)]
+    same = [loose(one) == loose(other) for one, other in details if one and other]
+    return bool(same) and not any(same)
 
 
 def _matches(enrolled: Sequence[Student], roster: Sequence[Student]) -> dict[str, Student]:

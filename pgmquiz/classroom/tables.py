@@ -18,6 +18,7 @@ Fit = Callable[[Sequence[str]], int]  # how well a row would serve as the header
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SEPARATORS = ",;\t|"
+_FORM_START = re.compile(r"id (start|heurededebut|horadeinicio|baslangic)")
 _HEADER_REACH = 200  # lines
 
 
@@ -145,6 +146,9 @@ def checked_columns(table: Table, columns: Columns, chosen: Mapping[str, str]) -
         raise ClassroomError(
             f"in {table.source}, {unknown('column', chosen[column], table.headings)}"
         )
+    # Microsoft Forms numbers its rows in a column named ID, with the starting time beside it.
+    if "id" not in chosen and places.get("id") == 0 and _FORM_START.match(" ".join(folded[:2])):
+        del places["id"]
     for place in places.values():
         if folded.count(folded[place]) > 1:
             name = table.headings[place].strip()

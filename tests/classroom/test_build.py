@@ -279,3 +279,10 @@ def test_names_stay_text_on_a_sheet(cli):
     build(cli, roster=ROSTER.replace("Zoë One", "<b>$x$ [a](b) << 1 >>"))
     heading = Path("hw1/students/007/007.md").read_text("utf-8").splitlines()[0]
     assert heading == r"# Homework 1: \<b\>\$x\$ \[a\](b) \<\< 1 \>\> (007)"
+
+
+def test_a_renumbered_roster_hands_nobody_anothers_sheet(cli):
+    build(cli)
+    renumbered = "id,name,email\n007,Student Two,two@example.org\n"
+    assert_fails(build(cli, roster=renumbered), "007 was Zoë One and is now Student Two")
+    assert build(cli, roster=ROSTER.replace("Zoë One", "Zoë Married")).exit_code == 0

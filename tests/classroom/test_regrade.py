@@ -3,7 +3,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from classes import build, current, files, grade, right_rows, totals
+from classes import ASSIGNMENT, build, current, files, grade, right_rows, totals
 from support import assert_fails
 
 
@@ -117,6 +117,7 @@ def test_an_override_stands_through_later_regrades(regrade):
         ("--problem 1 --part z --void", "no part 'z'"),
         ("--problem 2 --tolerance 1%", "applies to nothing"),
         ("--problem 1 --tolerance loose", "not a tolerance"),
+        ("--problem 1 --part e --accept skip-absnet", "did you mean 'skip-absent'"),
         ("--problem 1 --accept 1", "needs --part"),
         ("--problem 1 --part a --override 1", "needs --student"),
         ("--problem 1 --part a --student 007 --override 2", "from 0 to 1 points"),
@@ -128,3 +129,11 @@ def test_a_bad_request_changes_nothing(regrade, words, message):
     before = files("results")
     assert_fails(regrade(*words.split(), "--apply"), message)
     assert files("results") == before
+
+
+def test_an_override_scales_with_the_problems_points(cli, regrade):
+    regrade("--problem", 1, "--part", "e", "--student", "099", "--override", "1.5", "--apply")
+    doubled = ASSIGNMENT.replace('"easy"', '"easy"\npoints = 14', 1)
+    build(cli, "--allow-changes", assignment=doubled, roster=None)
+    cli("grade", "hw1", "responses.csv", "-o", "results")
+    assert totals() == {"007": "10", "042": "14", "099": "3"}

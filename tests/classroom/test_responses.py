@@ -8,6 +8,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 from classes import (
+    ASSIGNMENT,
     CANVAS,
     build,
     current,
@@ -285,3 +286,78 @@ def test_text_from_users_stays_text(cli):
     )
     assert not [tag for tag in ("<script", "<img", "<i>", "<u>") for page in pages if tag in page]
     assert "&lt;script&gt;" in pages[0]
+
+
+def test_a_forms_own_columns_are_not_taken_for_ids_or_answers(cli):
+    build(cli, roster="id,email\n1,one@example.org\n2,two@example.org\n")
+    key = current()["2", "naive-bayes"]["parts"][0]["answer"]
+    header = ["ID", "Start time", "Email", "1a", "1a [Score]"]
+    rows = [["1", "9:00", "two@example.org", key, "0.00 / 1"], ["2", "9:05", "anonymous", "0", ""]]
+    assert "'anonymous' is not on the roster" in grade(cli, rows, header=header).stderr
+    assert totals() == {"1": "", "2": "1"}
+    assert_fails(grade(cli, [["1", "0", "0"]], header=["id", "1a", "Q1 (a)"]), "name one part")
+
+
+def test_one_students_canvas_id_is_not_anothers_number(cli):
+    build(cli, roster=CANVAS.replace(",042,", ",051,"))
+    assert "could be 007 or 051" in grade(cli, [["51", "0"]], header=["id", "1a"]).stderr
+
+
+def test_an_answer_typed_on_the_advice_is_neither_lost_nor_overwritten(cli, sheets):
+    path = Path("hw1/students/007/007-answers.txt")
+    path.write_text(path.read_text("utf-8").replace("1.03%.)", "1.03%.) 3/8", 1), "utf-8")
+    assert "Put this after a part's letter" in cli("check-answers", path).stdout
+    build(cli)
+    result = cli("grade", "hw1", "hw1/students", "-o", "results")
+    assert [row["response"] for row in read_csv("results/review.csv")] == ["“3/8”"]
+    assert "042-answers.txt has no answers" in result.stderr
+
+
+def test_the_format_check_notices_another_students_id(cli, sheets):
+    path = Path("hw1/students/007/007-answers.txt")
+    path.write_text(path.read_text("utf-8").replace("student: 007", "student: 042"), "utf-8")
+    assert "should hold 007" in cli("check-answers", path).stdout
+
+
+def test_a_second_copy_of_an_answer_file_counts(cli, sheets):
+    Path("in").mkdir()
+    blank = Path("hw1/students/007/007-answers.txt").read_text("utf-8")
+    Path("in/a.txt").write_text(blank.replace("(a) ", "(a) 0", 1), "utf-8")
+    Path("in/a (1).txt").write_text(blank, "utf-8")
+    fill_in("in/a (1).txt", sheets["007"])
+    assert cli("grade", "hw1", "in", "-o", "results").exit_code == 3
+    assert totals()["007"] == "9"
+
+
+@pytest.mark.parametrize("change", ["reissue", "swap"])
+def test_grading_the_same_table_after_a_change_lowers_no_mark(cli, sheets, change):
+    rows, header = [["007", *answers(sheets["007"])]], ["id", *PARTS]
+    grade(cli, rows, header=header)
+    if change == "reissue":
+        build(cli, "--reissue", "007=1")
+    else:
+        title, first, second = ASSIGNMENT.split("[[problems]]")
+        build(cli, "--allow-changes", assignment="[[problems]]".join([title, second, first]))
+    result = grade(cli, rows, header=header)
+    assert totals()["007"] == "9"
+    assert ("name the problem by its id" in result.stderr) == (change == "swap")
+
+
+def test_a_file_of_the_users_is_not_overwritten(cli, sheets):
+    Path("results").mkdir()
+    Path("results/canvas.csv").write_text("my export")
+    assert_fails(grade(cli, right_rows(sheets["007"])), "would overwrite", "canvas.csv")
+    assert files("results") == {"canvas.csv": b"my export"}
+
+
+def test_a_release_does_not_reach_later_work_by_itself(cli, sheets):
+    grade(cli, right_rows(sheets["007"]), "--release")
+    grade(cli, right_rows(sheets["042"]))
+    assert "Takeaway" not in Path("results/feedback/042-feedback.md").read_text("utf-8")
+
+
+def test_a_student_who_answers_two_versions_is_listed(cli):
+    build(cli, "--versions", 2, roster=None)
+    grade(cli, [["01", "A", "0"], ["1", "B", "0"]], header=["id", "version", "1a"])
+    assert list(totals()) == ["01"]
+    assert "does not count" in read_csv("results/review.csv")[0]["why"]
