@@ -51,9 +51,8 @@ def accepted_draws(
     """The draws for one slot. Each attempt adds to `outcomes` why it was rejected, or None."""
     outcomes = [] if outcomes is None else outcomes
     slot = f"{order.slot}/{order.level}/{order.mode}"
-    for number in range(
-        start, MAX_ATTEMPTS * (_EXAMPLE_SHARE if order.mode in _EXAMPLE_MODES else 1)
-    ):
+    attempts = MAX_ATTEMPTS * (_EXAMPLE_SHARE if order.mode in _EXAMPLE_MODES else 1)
+    for number in range(start, attempts):
         try:
             draw = _attempt(family, order, stream(order.secret, slot, number, order.student))
         except Rejected as why:
