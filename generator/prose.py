@@ -54,15 +54,17 @@ def show(name: str, /, **facts: Any) -> str:
 
 def render(name: str, /, **facts: Any) -> str:
     template = _template(name)
-    # The same as template.render, which spends longer merging its globals than most texts take.
-    context = template.new_context({**template.environment.globals, **facts}, shared=True)
-    return "".join(template.root_render_func(context)).strip()
+    return "".join(template.root_render_func(_context(template, facts))).strip()
 
 
 def render_block(name: str, block: str, /, **facts: Any) -> str:
     template = _template(name)
-    context = template.new_context({**template.environment.globals, **facts}, shared=True)
-    return tidy("".join(template.blocks[block](context)))
+    return tidy("".join(template.blocks[block](_context(template, facts))))
+
+
+def _context(template: Template, facts: dict[str, Any]) -> Context:
+    """As template.render makes it, which spends longer merging globals than most texts take."""
+    return template.new_context({**template.environment.globals, **facts}, shared=True)
 
 
 @cache

@@ -161,7 +161,7 @@ class Vote:
     def is_contested(self) -> bool:
         """Whether any term of the vote is against the old value. If none is, the pixel stays."""
         beta, eta, h = self.weights
-        pulls = (beta * sum(self.neighbours), eta * self.reading, -h)
+        pulls = (beta * self.neighbour_sum, eta * self.reading, -h)
         return min(pulls) < 0 if self.old > 0 else max(pulls) > 0
 
 

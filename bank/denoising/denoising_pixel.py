@@ -52,7 +52,7 @@ def draw(rng: Rng, level: Level) -> Scene:
         denoiser = Denoiser(reading, *images.weights(rng, 0, 5), bias)
         pixel = rng.pick([*flips, *denoiser.neighbours[flips[0]]])
         vote = denoiser.vote(current, pixel)
-        is_close = sum(vote.neighbours) * vote.reading < 0 < abs(vote.value) <= _LARGEST_VOTE
+        is_close = vote.neighbour_sum * vote.reading < 0 < abs(vote.value) <= _LARGEST_VOTE
         if is_close and (vote.new == vote.reading) == reading_wins:
             following = _least_settled(denoiser, current, pixel) if level == "hard" else None
             return Scene(denoiser, current, pixel, level != "easy", following)
@@ -75,7 +75,7 @@ def _vote_part(name: str, vote: Vote, stale: Vote) -> Exact:
 
 def _update_parts(vote: Vote, asks_chance: bool) -> list[Ask[Any]]:
     asked = _vote_part("vote", vote, vote)
-    majority = replace(vote, value=Fraction(sum(vote.neighbours)))
+    majority = replace(vote, value=Fraction(vote.neighbour_sum))
     colour = Choice(
         "colour",
         _COLOURS[vote.new],
@@ -116,7 +116,7 @@ def pose(scene: Scene) -> Problem:
             "vote": vote,
             "second": second,
             "exponent": -2 * vote.value,
-            "conflict": sum(vote.neighbours) * vote.reading < 0,
+            "conflict": vote.neighbour_sum * vote.reading < 0,
             "bias_decides": (vote.value + denoiser.h) * vote.value <= 0,
             "before": denoiser.energy(current),
             "after": denoiser.energy(other),

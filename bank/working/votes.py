@@ -43,7 +43,7 @@ def _misleading(vote: Vote, stale: Vote) -> dict[NamedMistake, list[Term]]:
     wrong = {}
     if stale.new != vote.new:
         wrong[STALE_NEIGHBOURS] = [_terms(stale)]
-    if sum(vote.neighbours) * vote.new < 0:
+    if vote.neighbour_sum * vote.new < 0:
         wrong[MAJORITY_ONLY] = [product_of([vote.weights.beta, sum_of(vote.neighbours)])]
     return wrong
 
@@ -51,4 +51,4 @@ def _misleading(vote: Vote, stale: Vote) -> dict[NamedMistake, list[Term]]:
 def _reason(vote: Vote) -> str:
     if vote.new != vote.old:
         return "outvoted"
-    return "held" if sum(vote.neighbours) * vote.old < 0 else "unopposed"
+    return "held" if vote.neighbour_sum * vote.old < 0 else "unopposed"

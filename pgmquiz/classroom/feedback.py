@@ -1,37 +1,26 @@
 """What a student gets back. Until release it holds nothing from which a key follows."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pgmquiz.classroom.totals import points_text
+from pgmquiz.classroom.totals import Counted, points_text
 from pgmquiz.generator.escaping import markdown_text
 from pgmquiz.generator.export import render
 from pgmquiz.generator.jinja import template
-from pgmquiz.grader.exercise import Exercise, part_letter
+from pgmquiz.grader.exercise import part_letter
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
-from pgmquiz.grader.results import ExerciseResult, PartResult
+from pgmquiz.grader.results import PartResult
 
 
-class Returned(NamedTuple):
-    number: int
-    exercise: Exercise
-    result: ExerciseResult
-    possible: float
-
-    @property
-    def earned(self) -> float:
-        return self.result.score * self.possible
-
-
-def feedback(title: str, problems: Sequence[Returned], released: bool) -> str:
+def feedback(title: str, marks: Sequence[Counted], released: bool) -> str:
+    exercises = [own.issued.exercise() for own in marks]
     text = template("class/feedback.md").render(
         title=title,
-        problems=[own for own in problems if own.exercise.mode != "worked"],
-        earned=sum(own.earned for own in problems),
-        possible=sum(own.possible for own in problems),
+        problems=zip(exercises, marks, strict=True),
+        earned=sum(own.earned for own in marks),
+        possible=sum(own.possible for own in marks),
         released=released,
         text=markdown_text,
         points=points_text,
@@ -40,8 +29,8 @@ def feedback(title: str, problems: Sequence[Returned], released: bool) -> str:
     )
     if not released:
         return text.rstrip() + "\n"
-    exercises = tuple(replace(own.exercise, retired=False, student=None) for own in problems)
-    solved = Manifest(format_version=FORMAT_VERSION, title="Solutions", exercises=exercises)
+    unnamed = tuple(replace(own, retired=False, student=None) for own in exercises)
+    solved = Manifest(format_version=FORMAT_VERSION, title="Solutions", exercises=unnamed)
     return text + render(solved, solutions=True)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pgmquiz.classroom.archive import Archive
 from pgmquiz.classroom.errors import ClassroomError
-from pgmquiz.classroom.feedback import Returned, feedback
+from pgmquiz.classroom.feedback import feedback
 from pgmquiz.classroom.gradebooks import people, tables
 from pgmquiz.classroom.handouts import sheet_title
 from pgmquiz.classroom.people import file_name
@@ -71,8 +71,4 @@ def _replace_record(folder: Path, text: str) -> None:
 
 
 def _feedback(job: _Job) -> str:
-    returned = [
-        Returned(number, own.issued.exercise(), own.result, own.possible)
-        for number, own in enumerate(job.marks, start=1)
-    ]
-    return feedback(job.title, returned, job.released)
+    return feedback(job.title, job.marks, job.released)
