@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from decimal import Context, Decimal, DecimalException, Overflow, Underflow
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import NoValue, Unreadable
@@ -28,6 +29,7 @@ class Value(NamedTuple):
     approximate: bool  # whether a decimal was typed, which may have been rounded
 
 
+@lru_cache(maxsize=1024)  # a key is read several times
 def evaluate(text: str, counting: bool = False) -> Value:
     return evaluate_tree(parse(text), counting)
 
@@ -170,17 +172,22 @@ class _Evaluation:
             raise NoValue("The answer takes the logarithm of a number that is not positive.")
         logarithm = self._inexact(_WORKING.ln, value)
         base = re.sub(r"\D", "", name)
-        return logarithm / Fraction(_WORKING.ln(int(base))) if base else logarithm
+        return logarithm / _applied(_WORKING.ln, Decimal(base)) if base else logarithm
 
     def call_raised(self, name: str, argument: Tree, exponent: Tree) -> Fraction:
         return self.raise_to(("call", name, argument), exponent)
 
     def _inexact(self, function: Callable[..., Decimal], *operands: Fraction) -> Fraction:
         self.irrational = True
-        result = function(*map(_decimal, operands))
-        if not result.is_finite():
-            raise ZeroDivisionError
-        return Fraction(result)
+        return _applied(function, *map(_decimal, operands))
+
+
+@lru_cache(maxsize=4096)  # a logarithm to 60 digits is slow, and the same few keep coming
+def _applied(function: Callable[..., Decimal], *operands: Decimal) -> Fraction:
+    result = function(*operands)
+    if not result.is_finite():
+        raise ZeroDivisionError
+    return Fraction(result)
 
 
 def _decimal(value: Fraction) -> Decimal:
