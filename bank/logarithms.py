@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from pgmquiz.bank.conventions import conventions
 from pgmquiz.bank.formulas import Term, ln
-from pgmquiz.solver.closed_forms import ClosedForm, symbolic
+from pgmquiz.solver.closed_forms import Real, in_base
 
 
 class LogBase(NamedTuple):
@@ -18,6 +18,11 @@ class LogBase(NamedTuple):
         return self.name == "e"
 
     @property
+    def base(self) -> int | None:
+        """As the solver takes it."""
+        return None if self.is_natural else int(self.name)
+
+    @property
     def latex(self) -> str:
         """The name of the function, which the grader reads too."""
         return r"\ln" if self.is_natural else rf"\log_{{{self.name}}}"
@@ -27,20 +32,9 @@ class LogBase(NamedTuple):
         """The natural logarithm of the base, for a check in floating point."""
         return 1 if self.is_natural else log(int(self.name))
 
-    def of(self, natural: ClosedForm) -> ClosedForm:
+    def of(self, natural: Real) -> Real:
         """A natural logarithm, or a sum of them, in this base."""
-        if self.is_natural:
-            return natural
-        sympy = symbolic()
-        # Term by term, so that the logarithm of a power of the base comes out rational.
-        unit = sympy.log(int(self.name))
-        converted = sympy.Add(*(own / unit for own in sympy.Add.make_args(natural)))
-        whole = sympy.cancel(sympy.expand_log(natural, force=True) / self._unit_in_primes())
-        return whole if whole.is_Rational else converted
-
-    def _unit_in_primes(self) -> ClosedForm:
-        sympy = symbolic()
-        return sympy.Add(*map(sympy.log, sympy.primefactors(int(self.name))))
+        return in_base(natural, self.base)
 
     def from_natural(self, natural: Term) -> Term:
         """As `of`, for a follow-through formula."""

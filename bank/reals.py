@@ -1,41 +1,58 @@
-"""Numbers that are rational or in closed form, as a student could type them."""
+"""Numbers that are rational or in closed form, as a student could type them.
+
+An instructor's own family may give sympy's expressions wherever ours give closed forms.
+"""
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
+from numbers import Rational
 
-from pgmquiz.grader.numerals import fraction_text, rounded_text
+from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
 from pgmquiz.grader.reading.arithmetic import evaluate
-from pgmquiz.solver.closed_forms import ClosedForm
+from pgmquiz.solver.closed_forms import ClosedForm, Real, in_decimal
 
-type Real = Fraction | int | ClosedForm
+__all__ = ["Real", "as_fraction", "formula_text", "is_rational", "real_text", "sum_text"]
 
-_LONGEST = 240  # characters
+_LONGEST = 240  # characters; the grader reads only so much, and nobody would type more
 
 
 def is_rational(value: Real) -> bool:
-    return isinstance(value, Fraction | int) or bool(value.is_Rational)
+    return isinstance(value, Rational)
 
 
 def as_fraction(value: Real | float) -> Fraction:
     """The value itself if it is rational, and otherwise the 50 digits that the grader holds."""
     if isinstance(value, Fraction):
         return value
-    return Fraction(value) if isinstance(value, int | float) else _evaluated(value)
+    if isinstance(value, int | float):
+        return Fraction(value)
+    text = formula_text(value)
+    if isinstance(value, ClosedForm) and len(text) > _LONGEST:
+        return Fraction(in_decimal(value))
+    # By way of the text, so that what is confirmed is what is stored.
+    return evaluate(text).number
 
 
 def real_text(value: Real) -> str:
     """Like 5/11 or 1/(1 + exp(-7/5))."""
-    text = fraction_text(value) if isinstance(value, Fraction | int) else _closed_text(value)
-    # The grader reads only so much, and nobody would type it.
+    text = fraction_text(value) if isinstance(value, Fraction | int) else formula_text(value)
     return text if len(text) <= _LONGEST else rounded_text(as_fraction(value), 45)
 
 
-@lru_cache(maxsize=4096)
-def _closed_text(value: ClosedForm) -> str:
+def formula_text(value: Real) -> str:
+    if isinstance(value, ClosedForm):
+        return str(value)
     return re.sub(r"\bE\b", "e", str(value)).replace("**", "^").replace("log(", "ln(")
 
 
-@lru_cache(maxsize=4096)
-def _evaluated(value: ClosedForm) -> Fraction:
-    return evaluate(_closed_text(value)).number
+def sum_text(terms: Iterable[tuple[Fraction | int, str]]) -> str:
+    """Like 2x - 0.5, from each coefficient and what it multiplies. It is valid LaTeX too."""
+    text = ""
+    for coefficient, name in terms:
+        if size := abs(Fraction(coefficient)):
+            digits = exact_decimal(size) or f"({fraction_text(size)})"
+            text += (
+                f" {'-' if coefficient < 0 else '+'} {'' if name and size == 1 else digits}{name}"
+            )
+    return text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0"

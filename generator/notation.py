@@ -12,7 +12,6 @@ from pgmquiz.generator.escaping import lowered, math_text, split_subscript, symb
 from pgmquiz.generator.values import rounded, symbols
 from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text
 from pgmquiz.grader.tolerance import FIGURES
-from pgmquiz.solver.closed_forms import ClosedForm, symbolic
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.factorization import Factorization
 from pgmquiz.solver.graphs.separation import Path
@@ -141,9 +140,13 @@ def approx(value: Real, figures: int = 0) -> str:
     return rounded(as_fraction(value), figures or working_figures())
 
 
-def closed(value: ClosedForm) -> str:
-    """A closed form, or a formula in symbols."""
-    return str(symbolic().latex(value, ln_notation=True))
+def closed(value: Real) -> str:
+    """A closed form, or a formula of sympy's."""
+    if isinstance(value, Fraction | int):
+        return frac(value)
+    import sympy  # slow to import
+
+    return str(sympy.latex(sympy.sympify(value), ln_notation=True))
 
 
 def decimal(value: Rational, figures: int = FIGURES) -> str:

@@ -17,7 +17,7 @@ from math import lcm
 from operator import mul
 from typing import NamedTuple
 
-from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
+from pgmquiz.solver.closed_forms import Real, exp
 from pgmquiz.solver.errors import ModelError, QueryError
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.inference.most_probable import most_probable
@@ -153,9 +153,9 @@ class Vote:
         return 2 * self.old * self.value
 
     @property
-    def chance_of_white(self) -> ClosedForm:
+    def chance_of_white(self) -> Real:
         """The probability of +1, given the reading and every other pixel."""
-        return 1 / (1 + symbolic().exp(closed(-2 * self.value)))
+        return 1 / (1 + exp(-2 * self.value))
 
     @property
     def is_contested(self) -> bool:
@@ -227,9 +227,9 @@ class Denoiser:
         value = self.h * pixels - self.beta * pairs - self.eta * readings
         return Energy(pixels, pairs, readings, value, self.weights, x)
 
-    def odds(self, one: Picture, other: Picture) -> ClosedForm:
+    def odds(self, one: Picture, other: Picture) -> Real:
         """p(one | reading) / p(other | reading)."""
-        return symbolic().exp(closed(self.energy(other).value - self.energy(one).value))
+        return exp(self.energy(other).value - self.energy(one).value)
 
     def vote(self, picture: Picture, pixel: Pixel) -> Vote:
         if not self._inside(pixel):

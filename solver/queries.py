@@ -161,8 +161,10 @@ def _independent(model: AnyModel, inside: str) -> Answer:
 
 
 def _information(model: AnyModel, inside: str) -> Answer:
+    from sympy import expand_mul  # slow to import
+
     cells = dependence(_with_tables(model), *read_sides(inside, model))
-    return Answer("information", model, cells.information(), lambda: cells)
+    return Answer("information", model, expand_mul(cells.information()), lambda: cells)
 
 
 def _map(model: AnyModel, inside: str) -> Answer:

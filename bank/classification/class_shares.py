@@ -205,11 +205,11 @@ def _rival(scene: Scene, fit: Fit, rate: Fraction, best: Number) -> Number:
     row = fit.row(scene.asked_feature, {scene.counts.columns.target: scene.asked_class})
     chances = {state: rate if state == scene.asked_value else 1 - rate for state in row.counts}
     fitted, tried = _factors(row), _factors(row, chances)
-    change = log_base().of(tried.log - fitted.log)
+    base, change = log_base(), tried.log - fitted.log
     return Number(
         "rival",
-        best.value + change,
-        follows=best + change,
+        base.of(_together(_groups(scene, fit)).log + change),
+        follows=best + base.of(change),
         facts={"fitted": fitted, "tried": tried},
     )
 

@@ -13,11 +13,10 @@ from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.classification import SKIP_SHARES, VARIANCE_AS_DEVIATION
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.parts import Choice, Number, Probability
-from pgmquiz.bank.reals import as_fraction
+from pgmquiz.bank.reals import Real, as_fraction, is_rational
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import STORIES, Measurements
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.closed_forms import ClosedForm
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.learning.gaussian import GaussianClassifier, GaussianScore, LogOdds
 
@@ -103,7 +102,9 @@ def _simulation(
     unrooted = {VARIANCE_AS_DEVIATION: normal.mean + normal.variance * scene.noise}
     return (
         Choice("component", drawn.state, options=tuple(names), aliases=aliases, facts=facts),
-        Number("sample", value, exact=value.is_Rational, decimal=True, slips=unrooted, facts=facts),
+        Number(
+            "sample", value, exact=is_rational(value), decimal=True, slips=unrooted, facts=facts
+        ),
     )
 
 
@@ -114,7 +115,7 @@ def _density(scores: dict[str, GaussianScore]) -> Number:
 
 
 def _responsibility(score: GaussianScore, odds: list[LogOdds], density: Number) -> Probability:
-    wrong: dict[NamedMistake, list[ClosedForm]] = {}
+    wrong: dict[NamedMistake, list[Real]] = {}
     for index, against in enumerate(odds):
         for mistake, value in normals.wrong_log_odds(against).items():
             wrong.setdefault(mistake, [own.value for own in odds])[index] = value

@@ -36,7 +36,6 @@ from pgmquiz.bank.reals import Real, as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import STORIES, Measurements
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.closed_forms import ClosedForm
 from pgmquiz.solver.learning.gaussian import GaussianFit, LogOdds, Moments, fit_gaussian
 
 # For each feature, whether the two classes have the same variance.
@@ -226,7 +225,7 @@ def _log_odds_from(means: Vector, variances: Vector, odds: LogOdds) -> Term:
     return ln(odds.prior_odds) + sum(cost(i) - cost(i + 1) for i in pairs)
 
 
-def _log_odds(odds: LogOdds, wrong: Mapping[NamedMistake, ClosedForm], natural: Term) -> Number:
+def _log_odds(odds: LogOdds, wrong: Mapping[NamedMistake, Real], natural: Term) -> Number:
     base = log_base()
     return Number(
         "log-odds",
@@ -239,7 +238,7 @@ def _log_odds(odds: LogOdds, wrong: Mapping[NamedMistake, ClosedForm], natural: 
 
 
 def _posterior(
-    sign: int, odds: LogOdds, wrong: Mapping[NamedMistake, ClosedForm], log_odds: Number
+    sign: int, odds: LogOdds, wrong: Mapping[NamedMistake, Real], log_odds: Number
 ) -> Probability:
     """`sign` turns the log-odds into those against the asked class."""
     return Probability(

@@ -1,32 +1,32 @@
 """Two Gaussian classes that share their variances: the log-odds are linear in the features."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import log
 from operator import mul
 
 from pgmquiz.bank.classification import normals
-from pgmquiz.bank.classification.bases import left_natural
 from pgmquiz.bank.classification.normals import Rational
 from pgmquiz.bank.conventions import working_figures
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.formulas import exp
-from pgmquiz.bank.logarithms import log_base
-from pgmquiz.bank.mistakes.classification import SKIP_SHARES
+from pgmquiz.bank.logarithms import NATURAL, LogBase, log_base
+from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.mistakes.classification import DROP_EXPONENT_HALF, NATURAL_LOGARITHM, SKIP_SHARES
 from pgmquiz.bank.parts import Expression, Number, Probability
-from pgmquiz.bank.reals import as_fraction
+from pgmquiz.bank.reals import as_fraction, sum_text
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
-from pgmquiz.grader.numerals import exact_decimal, fraction_text, to_figures
+from pgmquiz.grader.numerals import fraction_text, to_figures
 from pgmquiz.grader.tolerance import read_tolerance
-from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
-from pgmquiz.solver.learning.gaussian import LogOdds
+from pgmquiz.solver.learning.gaussian import GaussianClassifier, LogOdds
 
 _VARIANCES = tuple(map(Fraction, ("1/2", "1", "2", "4", "5")))
 _UNEQUAL_SHARES = tuple(Fraction(own, 100) for own in (10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
 
 _Lines = Sequence[tuple[Fraction, Fraction]]  # the slope and the constant that each feature adds
+_Terms = Sequence[tuple[Rational, str]]  # each coefficient, and what it multiplies
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,7 @@ def pose(scene: Scene) -> Problem:
     require(scene.means[0][-1] != scene.means[1][-1], "the last feature's means must differ")
     features = normals.feature_names(len(scene.point))
     model = normals.classifier(scene.shares, scene.means, [scene.variances] * 2)
-    symbols = list(map(symbolic().Symbol, features))
-    odds, here = model.log_odds(symbols, "2", "1"), model.log_odds(scene.point, "2", "1")
-    lines = list(map(_coefficients, odds.distances, symbols, strict=True))
+    here, lines = model.log_odds(scene.point, "2", "1"), _lines(model, len(features))
     boundary, posterior = _boundary_and_posterior(scene, here, slope=lines[-1][0])
     tie = [_tie(here, posterior)] if scene.asks_tie else []
     evidence = as_fraction(sum(here.distances))
@@ -86,12 +84,18 @@ def pose(scene: Scene) -> Problem:
         ),
     }
     return Problem(
-        [_formula(features, lines, odds), boundary, posterior, *tie],
+        [_formula(features, lines, here), boundary, posterior, *tie],
         identity=(scene.shares, scene.means, scene.variances, scene.point),
-        facts=_facts(scene, lines, odds) | {"at_point": here, "evidence": evidence},
+        facts=_facts(scene, lines, here) | {"evidence": evidence},
         figures={"graph": normals.model_figure(normals.measured_columns(len(features)))},
         aims=aims | normals.plausibility_aim(here.one, here.other),
     )
+
+
+def _lines(model: GaussianClassifier, width: int) -> _Lines:
+    """Each feature's distances are linear, so their values at 0 and at 1 settle them."""
+    at_zero, at_one = (model.log_odds([x] * width, "2", "1").distances for x in (0, 1))
+    return [(one - zero, zero) for zero, one in zip(at_zero, at_one, strict=True)]
 
 
 def _boundary_and_posterior(
@@ -115,9 +119,8 @@ def _survives(lines: _Lines, here: LogOdds, boundary: Number, posterior: Number)
     apart = constant + _kept(shift)
     error = max(abs(own - constant - shift) for own in (apart, _kept(apart)))
     root, belief = as_fraction(boundary.value), as_fraction(posterior.value)
-    in_odds = error + Fraction(
-        5, 10 ** working_figures()
-    )  # the log-odds at the point are rounded too
+    # The log-odds at the point are rounded too.
+    in_odds = error + Fraction(5, 10 ** working_figures())
     moved = [(root, error / abs(lines[-1][0])), (belief, in_odds * belief * (1 - belief))]
     # Rounding the answer itself can use up the other half of the tolerance.
     return all(2 * change <= _tolerance(key) for key, change in moved)
@@ -139,7 +142,7 @@ def _survives_in_base(
 
 
 def _log_e() -> Fraction:
-    return as_fraction(log_base().of(closed(1)))
+    return as_fraction(log_base().of(1))
 
 
 def _rounded(value: Fraction, figures: int) -> Fraction:
@@ -168,35 +171,16 @@ def _rounded_lines(
     ]
 
 
-def _coefficients(line: ClosedForm, symbol: ClosedForm) -> tuple[Fraction, Fraction]:
-    """The slope and the constant."""
-    expanded = line.expand()
-    return as_fraction(expanded.coeff(symbol, 1)), as_fraction(expanded.coeff(symbol, 0))
-
-
-def _sum_text(terms: Iterable[tuple[Rational, str]]) -> str:
-    """Like 2x - 0.5, from each coefficient and what it multiplies. It is valid LaTeX too."""
-    text = ""
-    for coefficient, name in terms:
-        if size := abs(Fraction(coefficient)):
-            digits = exact_decimal(size) or f"({fraction_text(size)})"
-            text += (
-                f" {'-' if coefficient < 0 else '+'} {'' if name and size == 1 else digits}{name}"
-            )
-    return text.removeprefix(" + ").replace(" - ", "-", text.startswith(" - ")) or "0"
-
-
 def _written(feature: str) -> str:
     return f"x_{feature[1:]}" if feature[1:] else feature
 
 
-def _line_text(distances: Sequence[tuple[Rational, str]], odds: LogOdds) -> str:
+def _line_text(distances: _Terms, prior_odds: Rational, base: LogBase) -> str:
     """The terms that the distances add to the natural log-odds, and then that of the shares."""
-    base = log_base()
     if not base.is_natural:
-        distances = [(1, f"({_sum_text(distances)}){base.latex}(e)")]
-    shares = int(odds.prior_odds != 1), f"{base.latex}({fraction_text(odds.prior_odds)})"
-    return _sum_text([*distances, shares])
+        distances = [(1, f"({sum_text(distances)}){base.latex}(e)")]
+    shares = int(prior_odds != 1), f"{base.latex}({fraction_text(prior_odds)})"
+    return sum_text([*distances, shares])
 
 
 def _roundings(constant: Fraction, shift: Fraction) -> list[Fraction]:
@@ -215,16 +199,25 @@ def _formula(features: Sequence[str], lines: _Lines, odds: LogOdds) -> Expressio
         rounded = [(slopes, own) for own in _roundings(constant, shift)]
     else:
         rounded = [own for figures in (3, 4) for own in _rounded_lines(lines, shift, figures)]
-    also = [_sum_text([*zip(a, names, strict=True), (b, "")]) for a, b in rounded]
-    slips = {mistake: base.of(own) for mistake, own in normals.wrong_log_odds(odds).items()}
+    also = [sum_text([*zip(a, names, strict=True), (b, "")]) for a, b in rounded]
+    terms = [*zip(slopes, names, strict=True), (constant, "")]
     return _Line(
         "formula",
-        _line_text([*zip(slopes, names, strict=True), (constant, "")], odds),
+        _line_text(terms, odds.prior_odds, base),
         symbols=dict.fromkeys(features, "real"),
         also=list(dict.fromkeys(also)),
         points=3,
-        slips=slips | left_natural(odds.value),
+        slips=_wrong_lines(terms, odds.prior_odds),
     )
+
+
+def _wrong_lines(terms: _Terms, prior_odds: Fraction) -> dict[NamedMistake, str]:
+    base, doubled = log_base(), [(2 * coefficient, name) for coefficient, name in terms]
+    return {
+        SKIP_SHARES: _line_text(terms, 1, base),
+        DROP_EXPONENT_HALF: _line_text(doubled, prior_odds, base),
+        NATURAL_LOGARITHM: _line_text(terms, prior_odds, NATURAL),
+    }
 
 
 def _tie(here: LogOdds, posterior: Probability) -> Probability:
@@ -242,8 +235,8 @@ def _facts(scene: Scene, lines: _Lines, odds: LogOdds) -> dict[str, object]:
     constant += sum(a * x + b for (a, b), x in zip(lines[:-1], scene.point, strict=False))
     return {
         "features": features,
-        "lines": [_sum_text([(a, x), (b, "")]) for (a, b), x in zip(lines, names, strict=True)],
-        "last_line": _line_text([(slope, names[-1]), (constant, "")], odds),
+        "lines": [sum_text([(a, x), (b, "")]) for (a, b), x in zip(lines, names, strict=True)],
+        "last_line": _line_text([(slope, names[-1]), (constant, "")], odds.prior_odds, log_base()),
         "odds": odds,
         "log": log_base(),
         "level_point": -constant / slope,

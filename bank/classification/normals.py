@@ -15,7 +15,7 @@ from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import Measure
 from pgmquiz.grader.figures import GraphFigure
-from pgmquiz.solver.closed_forms import ClosedForm, symbolic
+from pgmquiz.solver.closed_forms import Real, exp, total
 from pgmquiz.solver.graphs.directed import numbered
 from pgmquiz.solver.learning.gaussian import GaussianClassifier, GaussianScore, LogOdds, Normal
 from pgmquiz.solver.learning.naive_bayes import naive_bayes_graph
@@ -53,12 +53,12 @@ def draw_means(rng: Rng, measure: Measure, classes: int) -> list[int]:
     return [mean + rng.between(-1, 1) for mean in measure.means[:classes]]
 
 
-def wrong_log_odds(odds: LogOdds) -> dict[NamedMistake, ClosedForm]:
+def wrong_log_odds(odds: LogOdds) -> dict[NamedMistake, Real]:
     """The log-odds under each wrong procedure that changes it."""
     changes = {
         SKIP_SHARES: -odds.shares,
-        DROP_WIDTH_TERM: -sum(odds.widths),
-        DROP_EXPONENT_HALF: sum(own.expand() for own in odds.distances),
+        DROP_WIDTH_TERM: -total(odds.widths),
+        DROP_EXPONENT_HALF: total(odds.distances),
     }
     return {mistake: odds.value + change for mistake, change in changes.items() if change != 0}
 
@@ -71,14 +71,12 @@ def plausibility_aim(*scores: GaussianScore) -> dict[str, bool]:
 
 def remoteness(score: GaussianScore) -> Fraction:
     """Half the sum of the squared distances from the means, in standard deviations."""
-    return -sum(
-        map(as_fraction, map(Normal.exponent, score.normals, score.x, strict=True)), Fraction(0)
-    )
+    return -sum(map(Normal.exponent, score.normals, score.x, strict=True), Fraction(0))
 
 
-def posterior_from(*against: ClosedForm) -> ClosedForm:
+def posterior_from(*against: Real) -> Real:
     """The probability of a class, from the log-odds of each other class against it."""
-    return 1 / (1 + sum(map(symbolic().exp, against)))
+    return 1 / (1 + total(map(exp, against)))
 
 
 def float_scores(

@@ -15,13 +15,8 @@ class Unit(NamedTuple):
     name: str
     log: LogBase
 
-    @property
-    def base(self) -> int | None:
-        """As the solver takes it."""
-        return None if self.log.is_natural else int(self.log.name)
-
     def of(self, bits: float) -> float:
-        return bits * (log(2) / log(self.base) if self.base else log(2))
+        return bits * (log(2) / self.log.unit)
 
 
 BITS, NATS = Unit("bits", LogBase("2")), Unit("nats", NATURAL)

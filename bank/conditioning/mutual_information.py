@@ -279,7 +279,7 @@ def _logs(
     bits = [(cell.joint, log2(cell.joint / cell.product)) for cell, _ in followed]
     pointwise = Number(
         "pointwise",
-        sum_of_logs([(1, ratio)], unit.base),
+        sum_of_logs([(1, ratio)], unit.log.base),
         decimal=True,
         slips=_in_other_units(log2(ratio)),
         follows=next(term for cell, term in followed if cell is asked),
@@ -287,7 +287,7 @@ def _logs(
     unweighted = {UNWEIGHTED_LOGS: _short(unit.of(sum(own for _, own in bits)))}
     information = Number(
         "information",
-        test.information(unit.base),
+        test.information(unit.log.base),
         points=2,
         decimal=True,
         mistakes={FEATURES_INDEPENDENT: 0} if scene.cause else {},

@@ -1,10 +1,9 @@
 """The parts of one iteration of EM on a mixture, for every family that asks for one."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from decimal import Context
 from fractions import Fraction
 from itertools import count
-from math import isclose, lcm, log, prod
+from math import isclose, log, prod
 from typing import Any
 
 from pgmquiz.bank.conventions import working_figures
@@ -32,14 +31,13 @@ from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
 from pgmquiz.grader.numerals import rounded_text
 from pgmquiz.grader.reading.characters import MAX_LENGTH
-from pgmquiz.solver.closed_forms import symbolic
+from pgmquiz.solver.closed_forms import sum_of_logs
 from pgmquiz.solver.inference.enumeration import Row, weight_table
 from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
 from pgmquiz.solver.learning.em import EmStep, Expectation, em
 
 MOST_TABLES = 4
 _GREEK = ("alpha", "beta", "gamma", "delta", "epsilon", "eta", "kappa", "mu", "nu")
-_LONGEST_LOG = 10**100  # a number whose logarithm is left in closed form
 
 # How much a completion counts in a faulty M-step.
 _MISCOUNTS: dict[NamedMistake, Callable[[Expectation, Row], Count]] = {
@@ -226,21 +224,7 @@ def _log_part(
 
 
 def _log_likelihood(rows: Sequence[Expectation]) -> Real:
-    """Over one denominator, to keep the key short. Letting sympy simplify it is only slow."""
-    sympy, common = symbolic(), lcm(*(e.table.total.denominator for e in rows))
-    if common > _LONGEST_LOG:
-        return _to_sixty_figures(rows)
-    logs = [(e.count, int(e.table.total * common)) for e in rows]
-    logs.append((-sum(e.count for e in rows), common))
-    return log_base().of(sympy.Add(*(n * sympy.log(whole, evaluate=False) for n, whole in logs)))
-
-
-def _to_sixty_figures(rows: Sequence[Expectation]) -> Fraction:
-    """More than the grader holds of any closed form."""
-    digits = Context(prec=60)
-    totals = [digits.divide(*e.table.total.as_integer_ratio()) for e in rows]
-    total = sum(e.count * Fraction(digits.ln(own)) for e, own in zip(rows, totals, strict=True))
-    return total / Fraction(1 if log_base().is_natural else digits.ln(int(log_base().name)))
+    return log_base().of(sum_of_logs((e.count, e.table.total) for e in rows))
 
 
 def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:

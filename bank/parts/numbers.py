@@ -8,7 +8,7 @@ from math import isclose
 from typing import Any
 
 from pgmquiz.bank.parts.ask import Ask
-from pgmquiz.bank.reals import Real, as_fraction, is_rational, real_text
+from pgmquiz.bank.reals import Real, as_fraction, formula_text, is_rational, real_text
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.arrays import TablePart, VectorPart
 from pgmquiz.grader.kinds.expression import ExpressionPart
@@ -16,7 +16,6 @@ from pgmquiz.grader.kinds.numeric import IntegerPart, NumberPart
 from pgmquiz.grader.numerals import exact_decimal, fraction_text
 from pgmquiz.grader.reading.expressions import Domain, read_expression
 from pgmquiz.grader.tolerance import default_tolerance, read_tolerance
-from pgmquiz.solver.closed_forms import ClosedForm
 
 _Flat = tuple[Fraction, ...]
 
@@ -137,12 +136,12 @@ class Table(_Array[Sequence[Sequence[Real]]]):
 
 
 @dataclass(frozen=True, eq=False)
-class Expression(Ask["str | ClosedForm"]):
+class Expression(Ask[Any]):
     """A formula in `symbols`: sympy's, or text such as "2n - 1" that is also valid LaTeX."""
 
     symbols: Mapping[str, Domain] = field(kw_only=True)
 
-    def normal(self, value: str | ClosedForm) -> Hashable:
+    def normal(self, value: Any) -> Hashable:
         return read_expression(self.typed(value), self.symbols)
 
     def confusable(self, one: Any, other: Any) -> bool:
@@ -151,8 +150,8 @@ class Expression(Ask["str | ClosedForm"]):
     def agrees(self, second: Any) -> bool:
         return self.passes(self.normal(second))
 
-    def typed(self, value: str | ClosedForm) -> str:
-        return value if isinstance(value, str) else real_text(value)
+    def typed(self, value: Any) -> str:
+        return value if isinstance(value, str) else formula_text(value)
 
     def stored(self, **fields: Any) -> AnyPart:
         return ExpressionPart(**fields, symbols=dict(self.symbols))

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -26,15 +25,15 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Expression, Number, Probability
-from pgmquiz.bank.reals import Real
+from pgmquiz.bank.reals import Real, sum_text
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE, places
 from pgmquiz.bank.undirected.spins import ALL_SPINS, COUPLING, FIELD, GIVEN_SPINS, SPIN, check_spins
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.closed_forms import symbolic
-from pgmquiz.solver.graphs.directed import Edge, Nodes, numbered
+from pgmquiz.solver.graphs.directed import Nodes, numbered
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 from pgmquiz.solver.inference.ising import Ising, IsingSum, Spins
+from pgmquiz.solver.inference.ising import Level as SpinLevel
 
 _SIDES = ("12", "23", "34", "14")
 # Edges by the numbers of their ends. The four spins stand at the corners of a square.
@@ -122,19 +121,21 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     return Scene(drawn.graph, beta, h, spin, world, given)
 
 
-@lru_cache(maxsize=256)
-def _formula(nodes: Nodes, edges: tuple[Edge, ...], has_field: bool) -> Expression:
-    sympy, graph = symbolic(), UndirectedGraph(edges, nodes)
-    beta, h = sympy.Symbol("beta"), sympy.Symbol("h") if has_field else 0
-    z = Ising(graph, beta, h).partition_function()
+def _formula(z: IsingSum, has_field: bool) -> Expression:
+    levels = (z.levels if has_field else z.without_field())[::-1]
+
+    def weight(level: SpinLevel, times: int = 1) -> str:
+        terms = [(times * level.agreement, r"\beta"), (has_field * level.magnetisation, "h")]
+        return "" if (exponent := sum_text(terms)) == "0" else f"e^{{{exponent}}}"
+
     return Expression(
         "formula",
-        z.value,
+        sum_text((own.count, weight(own)) for own in levels),
         symbols={"beta": "real", "h": "real"} if has_field else {"beta": "real"},
         points=2,
         mistakes={
-            PAIRS_TWICE: Ising(graph, 2 * beta, h).partition_function().value,
-            ONE_PER_WEIGHT: sympy.Add(*{level.weight for level in z.levels}),
+            PAIRS_TWICE: sum_text((own.count, weight(own, times=2)) for own in levels),
+            ONE_PER_WEIGHT: sum_text((1, weight(own)) for own in levels),
         },
     )
 
@@ -202,7 +203,7 @@ def pose(scene: Scene) -> Problem:
     graph, sums = scene.graph, _sums(scene)
     doubled = _rounded({PAIRS_TWICE: _value(sums["z"], 2 * scene.beta, scene.h)})
     z = Number("z", sums["z"].value, slips=doubled)
-    formula = _formula(graph.nodes, graph.edges, bool(scene.h))
+    formula = _formula(sums["z"], bool(scene.h))
     parts: list[Ask[Any]] = [formula, z, *_shares(scene, sums, z)]
     if not scene.h:
         parts.append(Probability("spin", Fraction(1, 2)))

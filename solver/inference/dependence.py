@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pgmquiz.solver.closed_forms import ClosedForm, sum_of_logs
+from pgmquiz.solver.closed_forms import Real, sum_of_logs
 from pgmquiz.solver.errors import QueryError, TooLarge
 from pgmquiz.solver.factor import Factor, multiply
 from pgmquiz.solver.graphs.directed import Nodes
@@ -48,7 +48,7 @@ class Dependence:
     def independent(self) -> bool:
         return self.witness is None
 
-    def information(self, base: int | None = 2) -> ClosedForm:
+    def information(self, base: int | None = 2) -> Real:
         """The mutual information: in bits, or with `base=None` in nats."""
         return sum_of_logs(((c.weight, c.joint / c.product) for c in self.cells if c.joint), base)
 
@@ -77,7 +77,7 @@ def mutual_information(
     right: Sequence[str],
     given: Sequence[str] = (),
     base: int | None = 2,
-) -> ClosedForm:
+) -> Real:
     return dependence(model, left, right, given).information(base)
 
 

@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby, product
 
-from pgmquiz.solver.closed_forms import ClosedForm, closed, symbolic
+from pgmquiz.solver.closed_forms import Real, exp, total
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
-from pgmquiz.solver.exact import Numeric
+from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 from pgmquiz.solver.inference.enumeration import MAX_WORLDS, check_apart
 
@@ -26,7 +26,7 @@ class Level:
     agreement: int
     magnetisation: int
     count: int
-    weight: ClosedForm  # of each of them
+    weight: Real  # of each of them
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class IsingSum:
         return [replace(own[0], count=sum(level.count for level in own)) for own in groups]
 
     @cached_property
-    def value(self) -> ClosedForm:
-        return symbolic().Add(*[level.count * level.weight for level in self.levels])
+    def value(self) -> Real:
+        return total(level.count * level.weight for level in self.levels)
 
 
 @dataclass(frozen=True)
@@ -52,19 +52,15 @@ class IsingProbability:
     evidence: IsingSum
 
     @cached_property
-    def value(self) -> ClosedForm:
-        # Taking out common factors is what turns a half of Z, over Z, into 1/2.
-        top, bottom = (symbolic().factor_terms(own.value) for own in (self.joint, self.evidence))
-        return top / bottom
+    def value(self) -> Real:
+        return self.joint.value / self.evidence.value
 
 
 @dataclass(frozen=True)
 class Ising:
-    """`beta` and `h` are numbers, or sympy expressions."""
-
     graph: UndirectedGraph
-    beta: Numeric | ClosedForm = 1
-    h: Numeric | ClosedForm = 0
+    beta: Numeric = 1
+    h: Numeric = 0
 
     def partition_function(self) -> IsingSum:
         return self._sum({})
@@ -86,6 +82,6 @@ class Ising:
             (sum([spins[i] * spins[j] for i, j in edges]), sum(spins))
             for spins in product(*[[given[n]] if n in given else [-1, 1] for n in graph.nodes])
         )
-        beta, h, exp = closed(self.beta), closed(self.h), symbolic().exp
+        beta, h = exact(self.beta), exact(self.h)
         levels = (Level(a, m, n, exp(beta * a + h * m)) for (a, m), n in sorted(counts.items()))
         return IsingSum(given, tuple(levels))

@@ -1,20 +1,20 @@
 """Gaussian naive Bayes, of which a mixture of Gaussians is the case with one feature.
 
-N(m, v) takes a variance. A feature's value may be a sympy symbol, which gives a formula.
+N(m, v) takes a variance.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cached_property
-from math import prod
+from functools import cached_property, reduce
+from operator import mul
 
-from pgmquiz.solver.closed_forms import ClosedForm, closed, sum_of_logs, symbolic
+from pgmquiz.solver.closed_forms import PI, Real, exp, in_decimal, sqrt, sum_of_logs, total
 from pgmquiz.solver.errors import ModelError, QueryError, Undefined, suggest
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.inference.sampling import Draw, draw
 
-Point = Sequence["Numeric | ClosedForm"]
+Point = Sequence[Numeric]
 
 
 class Normal:
@@ -27,16 +27,15 @@ class Normal:
         return f"Normal({self.mean}, {self.variance})"
 
     @property
-    def deviation(self) -> ClosedForm:
+    def deviation(self) -> Real:
         """The standard deviation."""
-        return symbolic().sqrt(closed(self.variance))
+        return sqrt(self.variance)
 
-    def exponent(self, x: Numeric | ClosedForm) -> ClosedForm:
-        return -((closed(x) - closed(self.mean)) ** 2) / closed(2 * self.variance)
+    def exponent(self, x: Numeric) -> Fraction:
+        return -((exact(x) - self.mean) ** 2) / (2 * self.variance)
 
-    def density(self, x: Numeric | ClosedForm) -> ClosedForm:
-        sympy = symbolic()
-        return sympy.exp(self.exponent(x)) / sympy.sqrt(2 * sympy.pi * closed(self.variance))
+    def density(self, x: Numeric) -> Real:
+        return exp(self.exponent(x)) / sqrt(2 * self.variance * PI)
 
 
 @dataclass(frozen=True)
@@ -69,22 +68,20 @@ class GaussianScore:
     label: str
     share: Fraction
     normals: tuple[Normal, ...]
-    x: tuple[ClosedForm, ...]
+    x: tuple[Fraction, ...]
 
     @cached_property
-    def value(self) -> ClosedForm:
-        return prod(
-            map(Normal.density, self.normals, self.x, strict=True), start=closed(self.share)
-        )
+    def value(self) -> Real:
+        return reduce(mul, map(Normal.density, self.normals, self.x, strict=True), self.share)
 
 
 @dataclass(frozen=True)
 class LogOdds:
     """log p(one | x) - log p(other | x), in its three kinds of term."""
 
-    shares: ClosedForm
-    widths: tuple[ClosedForm, ...]  # for each feature, minus half the log of the variance ratio
-    distances: tuple[ClosedForm, ...]
+    shares: Real
+    widths: tuple[Real, ...]  # for each feature, minus half the log of the variance ratio
+    distances: tuple[Fraction, ...]
     one: GaussianScore = field(compare=False)
     other: GaussianScore = field(compare=False)
 
@@ -93,8 +90,8 @@ class LogOdds:
         return self.one.share / self.other.share
 
     @cached_property
-    def value(self) -> ClosedForm:
-        return symbolic().expand(self.shares + sum(self.widths) + sum(self.distances))
+    def value(self) -> Real:
+        return total([self.shares, *self.widths, *self.distances])
 
 
 class GaussianClassifier:
@@ -115,7 +112,7 @@ class GaussianClassifier:
             raise QueryError(f"there is no class '{label}'; {suggest(label, self.shares)}")
         if len(x) != len(self.normals[label]):
             raise QueryError(f"a case needs {len(self.normals[label])} features, not {len(x)}")
-        return GaussianScore(label, self.shares[label], self.normals[label], tuple(map(closed, x)))
+        return GaussianScore(label, self.shares[label], self.normals[label], tuple(map(exact, x)))
 
     def log_odds(self, x: Point, one: str, other: str) -> LogOdds:
         top, bottom = self.score(x, one), self.score(x, other)
@@ -128,22 +125,24 @@ class GaussianClassifier:
             bottom,
         )
 
-    def posterior(self, x: Point, label: str) -> ClosedForm:
+    def posterior(self, x: Point, label: str) -> Real:
         """p(label | x), which for a mixture is the responsibility of that component."""
-        return 1 / sum(symbolic().exp(self.log_odds(x, c, label).value) for c in self.shares)
+        return 1 / total(exp(self.log_odds(x, c, label).value) for c in self.shares)
 
-    def best(self, x: Sequence[Numeric]) -> tuple[str, ...]:
+    def best(self, x: Point) -> tuple[str, ...]:
         """The most probable class, or all of those that tie."""
         labels = self.shares
-        return tuple(c for c in labels if all(self.log_odds(x, c, d).value >= 0 for d in labels))
+        return tuple(
+            c for c in labels if all(in_decimal(self.log_odds(x, c, d).value) >= 0 for d in labels)
+        )
 
-    def sample(self, uniform: Numeric, noise: Sequence[Numeric]) -> tuple[Draw, list[ClosedForm]]:
+    def sample(self, uniform: Numeric, noise: Sequence[Numeric]) -> tuple[Draw, list[Real]]:
         """Draw a class with `uniform`, then each feature from a given standard normal number."""
         drawn = draw("class", {}, self.shares, uniform)
         if len(noise) != len(normals := self.normals[drawn.state]):
             raise QueryError(f"a sample needs {len(normals)} normal numbers, not {len(noise)}")
-        pairs = zip(normals, map(closed, noise), strict=True)
-        return drawn, [closed(n.mean) + n.deviation * z for n, z in pairs]
+        pairs = zip(normals, map(exact, noise), strict=True)
+        return drawn, [n.mean + n.deviation * z for n, z in pairs]
 
 
 @dataclass(frozen=True)
@@ -177,8 +176,8 @@ def fit_gaussian(
                 raise Undefined(f"feature {feature + 1} has no spread in class {label}")
             divisor = sum(part.divisor for part in pool)
             normals[label].append(Normal(fitted.mean, squares / divisor))
-    total = sum(map(len, cases.values()))
-    shares = {label: Fraction(len(own), total) for label, own in cases.items()}
+    size = sum(map(len, cases.values()))
+    shares = {label: Fraction(len(own), size) for label, own in cases.items()}
     return GaussianFit(moments, GaussianClassifier(shares, normals))
 
 

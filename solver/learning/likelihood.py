@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from pgmquiz.solver.closed_forms import ClosedForm, sum_of_logs
+from pgmquiz.solver.closed_forms import Real, sum_of_logs
 from pgmquiz.solver.inference.elimination import weight
 from pgmquiz.solver.learning.counting import check_rows
 from pgmquiz.solver.models import BayesNet, Event
@@ -38,7 +38,7 @@ class Likelihood:
         return sorted(counts.items())
 
     @property
-    def log(self) -> ClosedForm:
+    def log(self) -> Real:
         """The natural logarithm, which is minus infinity if a row is impossible."""
         return sum_of_logs((own.count, own.probability) for own in self.observations)
 
