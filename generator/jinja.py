@@ -1,6 +1,7 @@
 """The Jinja set-up that wording and page layouts share. Braces belong to LaTeX."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from importlib.resources import files
@@ -11,12 +12,14 @@ from typing import Any
 from jinja2 import (
     ChoiceLoader,
     Environment,
+    FileSystemBytecodeCache,
     FileSystemLoader,
     FunctionLoader,
     PrefixLoader,
     StrictUndefined,
     Template,
 )
+from jinja2.bccache import Bucket
 from jinja2.filters import sync_do_map
 from jinja2.runtime import Context
 from jinja2.utils import pass_context
@@ -41,6 +44,27 @@ class _DirectContext(Context):
         named.pop("_block_vars", None)
         named.pop("_loop_vars", None)
         return function(*arguments, **named)
+
+
+class _Compiled(FileSystemBytecodeCache):
+    """Compiling its templates takes a fifth of a short command, so they are kept as bytecode."""
+
+    def get_source_checksum(self, source: str) -> str:
+        return super().get_source_checksum(f"{_filters_changed()} {source}")
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):  # as with Python's own, where the folder cannot be written
+            super().dump_bytecode(bucket)
+
+
+@cache
+def _filters_changed() -> float:
+    """Jinja applies a filter to a constant as it compiles, so bytecode depends on our code too."""
+    return max(module.stat().st_mtime for module in Path(__file__).parent.glob("*.py"))
 
 
 @pass_context
@@ -76,6 +100,7 @@ def environment(overrides: Overrides, autoescape: bool = False) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
         auto_reload=False,
+        bytecode_cache=None if overrides else _Compiled(str(FOLDER / "__pycache__")),
         autoescape=autoescape,
     )
     helpers = (phrases.spelled, phrases.counted, phrases.listed, phrases.indefinite)

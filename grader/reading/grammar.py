@@ -1,7 +1,12 @@
 """The one grammar of typed arithmetic, for numbers and for expressions in symbols."""
 
+import os
 import re
+import sys
+from binascii import crc32
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import Unreadable
@@ -97,13 +102,22 @@ def ungrouped(tree: Tree) -> Tree:
 @cache
 def _parser() -> "Lark":
     # Loaded on first use, since most answers are a plain number or fraction.
-    from lark import Lark
+    from lark import Lark, __version__
 
     class Builder:
         def __default__(self, rule: str, operands: list[Any], _: object) -> Tree:
             return (rule, *operands)
 
-    return Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=Builder())
+    # Building its tables takes a third of a short command, so lark keeps them with our bytecode.
+    # It writes in place, hence the spare name: processes that start together must not share one.
+    edition = f"{crc32(_GRAMMAR.encode()):x}-{__version__}-{sys.implementation.cache_tag}"
+    kept = Path(__file__).with_name("__pycache__") / f"grammar-{edition}.lark"
+    spare = kept.with_suffix(f".{os.urandom(6).hex()}")
+    tables = str(kept if os.access(kept, os.R_OK) else spare)
+    parser = Lark(_GRAMMAR, parser="lalr", lexer="basic", transformer=Builder(), cache=tables)
+    with suppress(OSError):
+        spare.replace(kept)
+    return parser
 
 
 def _unexpected(text: str, position: int) -> Unreadable:
