@@ -1,14 +1,13 @@
-"""Checking a numeric answer, against math-verify. Usage: python benchmarks/checking.py [SEED].
+"""Checking a numeric answer, against math-verify.
 
 Every key and answer is new to both, and each is given both as text, so reading the key counts.
 """
 
-import random
-import sys
 from fractions import Fraction
 
 from math_verify import parse, verify
-from timing import machine, race, report
+from rows import against_rivals
+from timing import race
 
 import pgmquiz
 
@@ -32,25 +31,20 @@ def theirs(case):
     return verify(parse(f"${case[1]}$"), parse(f"${case[0]}$"))
 
 
-def main():
-    seed = sys.argv[1] if len(sys.argv) > 1 else str(random.getrandbits(32))
-    rng = random.Random(seed)
-    print(f"Seed {seed}. {machine()}. Our median time, then the rival's as a multiple of it.")
+def measure(rng, _):
     for name, form in FORMS.items():
         pairs = [sorted(rng.sample(range(11, 1000), 2)) for _ in range(300)]
         cases = [(form(a, b), str(Fraction(a, b))) for a, b in pairs]
         # math-verify rejects several right forms, so only our own answer is held to anything.
         expected = {"correct", "incorrect"} if name == "with e" else {"correct"}
         rivals = {"pgmquiz": ours, "math-verify": theirs}
-        report(name, race(rivals, cases, lambda verdict, _, ok=expected: verdict in ok))
+        seconds = race(rivals, cases, lambda verdict, _, ok=expected: verdict in ok)
+        yield against_rivals(name, seconds, {"math-verify": 20})
     for name, form in REFUSED.items():
         cases = [(form.format(number), f"{number}/1009") for number in range(100, 400)]
         rivals = {
             "pgmquiz": ours,
             "ordinary arithmetic": lambda c: ours((f"(1+{c[1]})/(2+9)", c[1] + "0")),
         }
-        report(f"refusing {name}", race(rivals, cases, lambda verdict, _: verdict == "invalid"))
-
-
-if __name__ == "__main__":
-    main()
+        seconds = race(rivals, cases, lambda verdict, _: verdict == "invalid")
+        yield against_rivals(f"refusing {name}", seconds)

@@ -1,23 +1,19 @@
 """Exact inference against pgmpy and pyAgrum, and d-separation against networkx.
 
-Usage: python benchmarks/inference.py [SEED]. Without a seed, every run has new queries.
 Inference is timed through `pgmquiz.solve`, so reading the question's text is included.
 """
 
 import gzip
 import logging
-import random
-import sys
-import tempfile
 import warnings
 from importlib.resources import files
-from pathlib import Path
 from statistics import geometric_mean
 
 import networkx as nx
 import numpy as np
 import pyagrum as gum
-from timing import machine, race, report
+from rows import against_rivals
+from timing import race
 
 import pgmquiz
 from pgmquiz.solver.graphs.separation import is_separated
@@ -96,15 +92,16 @@ def fresh_networks(rng, places):
         "pyAgrum VE": lambda c: ask_pyagrum(gum.VariableElimination(pyagrum_model(*c[0])), c[1]),
         "pyAgrum lazy": lambda c: ask_pyagrum(gum.LazyPropagation(pyagrum_model(*c[0])), c[1]),
     }
-    report(f"build and query, {places} decimal places", race(rivals, cases, agree))
+    least = {"pgmpy": 15, "pyAgrum VE": 3, "pyAgrum lazy": 3} if places == 2 else {}
+    label = f"build and query, {places} decimal places"
+    return against_rivals(label, race(rivals, cases, agree), least)
 
 
-def published_network(name, rng):
+def published_network(name, rng, folder):
     """One posterior given three nodes of a forward sample. Models and engines are reused."""
-    with tempfile.TemporaryDirectory() as folder:
-        packed = files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz"
-        (path := Path(folder, f"{name}.bif")).write_bytes(gzip.decompress(packed.read_bytes()))
-        net = pgmquiz.load_model(path)
+    packed = files("pgmpy") / "utils" / "example_models" / f"{name}.bif.gz"
+    (path := folder / f"{name}.bif").write_bytes(gzip.decompress(packed.read_bytes()))
+    net = pgmquiz.load_model(path)
     rows = {
         node: np.reshape([float(value) for value in table.values], (-1, net.sizes[node])).tolist()
         for node, table in net.tables.items()
@@ -125,7 +122,7 @@ def published_network(name, rng):
         "pyAgrum VE": lambda case: ask_pyagrum(engines[1], case),
         "pyAgrum lazy": lambda case: ask_pyagrum(lazy, case),
     }
-    return report(f"{name}, {len(net.states)} nodes", race(rivals, list(cases.values()), agree))
+    return race(rivals, list(cases.values()), agree)
 
 
 def separation(size, observed, rng):
@@ -150,21 +147,18 @@ def separation(size, observed, rng):
     }
     for (name, ask), own in zip(interfaces.items(), (cases[::2], cases[1::2]), strict=True):
         rivals = {"pgmquiz": ask, "networkx": lambda case: nx.is_d_separator(*case[2:])}
-        report(f"d-separation, {size:,} nodes, {name}", race(rivals, own, bool.__eq__))
+        label = f"d-separation, {size:,} nodes, {name}"
+        yield against_rivals(label, race(rivals, own, bool.__eq__), {"networkx": 10})
 
 
-def main():
-    seed = sys.argv[1] if len(sys.argv) > 1 else str(random.getrandbits(32))
-    rng = random.Random(seed)
-    print(f"Seed {seed}. {machine()}. Our median time, then each rival's as a multiple of it.")
+def measure(rng, folder):
     for places in (2, 6):
-        fresh_networks(rng, places)
-    ratios = [published_network(name, rng) for name in NETWORKS]
-    means = [f"{name} {geometric_mean(r[name] for r in ratios):5.1f}x" for name in ratios[0]]
-    print(f"{'geometric mean of the seven':<49}" + "   ".join(means))
+        yield fresh_networks(rng, places)
+    times = {name: published_network(name, rng, folder) for name in NETWORKS}
+    for name, seconds in times.items():
+        yield against_rivals(name, seconds, {"pgmpy": 1})
+    means = {rival: geometric_mean(own[rival] for own in times.values()) for rival in seconds}
+    least = {"pgmpy": 3, "pyAgrum VE": 1, "pyAgrum lazy": 1}
+    yield against_rivals("geometric mean of the seven", means, least)
     for size, observed in [(8, 2), (50, 4), (1000, 10)]:
-        separation(size, observed, rng)
-
-
-if __name__ == "__main__":
-    main()
+        yield from separation(size, observed, rng)

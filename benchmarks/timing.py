@@ -29,13 +29,14 @@ def race(rivals, cases, agree):
     return {name: median(own) for name, own in seconds.items()}
 
 
-def report(label, seconds):
-    """Print our time, and how many times as long each rival takes. Returns those ratios."""
-    (_, ours), *rivals = seconds.items()
-    ratios = {name: theirs / ours for name, theirs in rivals}
-    cells = [f"{name} {ratio:5.1f}x" for name, ratio in ratios.items()]
-    print(f"{label:<34}{ours * 1000:9.4f} ms   " + "   ".join(cells), flush=True)
-    return ratios
+def timed(action, *arguments, **options):
+    began = time.perf_counter()
+    action(*arguments, **options)
+    return time.perf_counter() - began
+
+
+def fresh_seed(rng):
+    return f"{rng.getrandbits(64):x}"
 
 
 def machine():

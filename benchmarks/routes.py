@@ -1,0 +1,67 @@
+"""One request at a time to the service: a large input, and the growth from a tenth of it."""
+
+from statistics import median
+
+from inputs import answers, chain, write_roster
+from processes import instructor
+from rows import Row, growth
+from timing import fresh_seed, timed
+
+import pgmquiz
+from pgmquiz.classroom.starter import write_starter
+
+
+def tools(client, size, rng):
+    model, query = chain(10 * size, rng)
+    solve = {"model": model, "format": "toml", "query": query}
+    generate = {"families": ["all"], "n": size // 20, "seed": fresh_seed(rng)}
+    return {
+        "solve a chain of 4,000 nodes": timed(client.post, "/api/v1/solve", json=solve),
+        "generate 1,000 variants": timed(client.post, "/api/v1/generate", json=generate),
+    }
+
+
+def published(client, size, rng, folder):
+    """A new class's address, the time that publishing took, and each problem's path and answers."""
+    assignment, roster = write_starter(folder / fresh_seed(rng))
+    write_roster(roster, size)
+    pgmquiz.build(assignment, built := roster.parent / "hw", roster=roster, workers=2)
+    address, manifest = f"/api/v1/assignments/c{fresh_seed(rng)}", built / "manifest.json"
+    seconds = timed(client.put, address, content=manifest.read_bytes())
+    links = {own["id"]: own["link"] for own in client.get(address).json()["students"]}
+    work = [(links[own.student], own, answers(own, rng)) for own in pgmquiz.load(built).exercises]
+    return address, seconds, work
+
+
+def submission(link, exercise, given):
+    return f"/api/v1{link}/problems/{exercise.id}/submissions", {"answers": given}
+
+
+def a_class(client, size, rng, folder):
+    address, publishing, work = published(client, size, rng, folder)
+    pages = [timed(client.get, f"{link}/{own.id}") for link, own, _ in rng.sample(work, 100)]
+    requests = (submission(*own) for own in work)
+    handed_in = [timed(client.post, path, json=body) for path, body in requests]
+    regrade = {"problem": "naive-bayes", "tolerance": "1%", "apply": True}
+    return {
+        "publish for 400 students": publishing,
+        "a student's page": median(pages),
+        "a submission": median(handed_in),
+        "the grades": timed(client.get, f"{address}/grades"),
+        "the statistics": timed(client.get, f"{address}/statistics"),
+        "a gradebook": timed(client.get, f"{address}/files/gradebook.csv"),
+        "a regrade": timed(client.post, f"{address}/regrades", json=regrade),
+    }
+
+
+def measure(rng, folder):
+    with instructor(folder / "bench.db") as client:
+        for _ in range(2):  # each of the processes for long jobs loads what it needs
+            tools(client, 20, rng)
+        small, large = (tools(client, n, rng) | a_class(client, n, rng, folder) for n in (40, 400))
+        yield from (growth(label, small[label], seconds) for label, seconds in large.items())
+        starts = [
+            timed(client.post, "/practice", data={"choice": entry.id, "level": "medium"})
+            for entry in 2 * pgmquiz.families()
+        ]
+        yield Row("a new practice problem, with its page", median(starts), [])
