@@ -102,7 +102,7 @@ def _read(text: str, symbols: Mapping[str, Domain]) -> Expression:
     tree = parse(in_grammar_terms(_marked(text, marks)))
     values: list[Fraction | None] = []
     rounded = False
-    for point in _points(symbols):
+    for point in _points(tuple(symbols.items())):
         try:
             value = evaluate_tree(tree, symbols=dict(zip(marks.values(), point, strict=True)))
         except NoValue as cause:
@@ -146,8 +146,9 @@ def _marked(text: str, marks: Mapping[str, str]) -> str:
     return re.sub(rf"{pattern}|[^\W\d_]", swap, text, flags=re.IGNORECASE)
 
 
-def _points(symbols: Mapping[str, Domain]) -> list[list[Fraction]]:
-    uniform = Random(0).random
+@lru_cache(maxsize=64)
+def _points(domains: tuple[tuple[str, Domain], ...]) -> list[list[Fraction]]:
+    symbols, uniform = dict(domains), Random(0).random
     # Each count runs through its small values in an order of its own.
     orders = {name: sorted(range(2, 2 + POINTS), key=lambda _: uniform()) for name in symbols}
 

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from ..errors import Unreadable
 
@@ -18,6 +19,7 @@ _GROUPED = re.compile(
 _ONE_GROUP = re.compile(r"([1-9]\d{0,2})([.,])(\d{3})")
 
 
+@lru_cache(maxsize=1024)  # a formula's numbers are met again at each of its points
 def read_literal(text: str, counting: bool = False) -> tuple[Fraction, Fraction]:
     """The value, and one unit in its last decimal place (0 for a plain whole number).
 
