@@ -5,15 +5,18 @@ An instructor's own family may give sympy's expressions wherever ours give close
 
 import re
 from collections.abc import Iterable
+from decimal import Context
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Rational
 
 from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
 from pgmquiz.grader.reading.arithmetic import evaluate
-from pgmquiz.solver.closed_forms import ClosedForm, Real, in_decimal
+from pgmquiz.grader.tolerance import MOST_DIGITS
+from pgmquiz.solver.closed_forms import ClosedForm, in_decimal
+from pgmquiz.solver.closed_forms import Real as Real
 
-__all__ = ["Real", "as_fraction", "formula_text", "is_rational", "real_text", "sum_text"]
-
+WRONG_FIGURES = MOST_DIGITS + 2
 _LONGEST = 240  # characters; the grader reads only so much, and nobody would type more
 
 
@@ -27,11 +30,19 @@ def as_fraction(value: Real | float) -> Fraction:
         return value
     if isinstance(value, int | float):
         return Fraction(value)
-    text = formula_text(value)
-    if isinstance(value, ClosedForm) and len(text) > _LONGEST:
-        return Fraction(in_decimal(value))
-    # By way of the text, so that what is confirmed is what is stored.
-    return evaluate(text).number
+    if isinstance(value, ClosedForm):
+        return _held(value)
+    return evaluate(formula_text(value)).number
+
+
+@lru_cache(maxsize=1024)
+def _held(value: ClosedForm) -> Fraction:
+    return Fraction(Context(prec=50).plus(in_decimal(value)))
+
+
+def wrong_value(value: float) -> Fraction:
+    """A wrong answer needs no closed form, only more figures than any tolerance asks for."""
+    return Fraction(f"{value:.{WRONG_FIGURES}g}")
 
 
 def real_text(value: Real) -> str:

@@ -67,6 +67,10 @@ class ClosedForm:
     terms: Mapping[_Atom, Fraction | int]
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         return hash(frozenset(self.terms.items()))
 
     def __repr__(self) -> str:

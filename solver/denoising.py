@@ -9,17 +9,16 @@ where each pair of the four neighbours counts once and nothing wraps around. So 
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import chain, pairwise, product
-from math import lcm
 from operator import mul
 from typing import NamedTuple
 
 from pgmquiz.solver.closed_forms import Real, exp
 from pgmquiz.solver.errors import ModelError, QueryError
-from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.exact import Numeric, exact, over_one_denominator
 from pgmquiz.solver.inference.most_probable import most_probable
 from pgmquiz.solver.models import RandomField
 
@@ -141,7 +140,7 @@ class Vote:
 
     @property
     def new(self) -> int:
-        return self.old if self.value == 0 else 1 if self.value > 0 else -1
+        return -self.old if self.old * self.value.numerator < 0 else self.old
 
     @property
     def energy_change(self) -> Fraction:
@@ -160,7 +159,7 @@ class Vote:
     @property
     def is_contested(self) -> bool:
         """Whether any term of the vote is against the old value. If none is, the pixel stays."""
-        beta, eta, h = self.weights
+        beta, eta, h = (own.numerator for own in self.weights)  # only the signs matter
         pulls = (beta * self.neighbour_sum, eta * self.reading, -h)
         return min(pulls) < 0 if self.old > 0 else max(pulls) > 0
 
@@ -176,22 +175,28 @@ class Frame:
 
 @dataclass(frozen=True)
 class Sweep:
+    denoiser: Denoiser = field(compare=False, repr=False)
     before: Image
-    changes: tuple[Vote, ...]
+    changed: tuple[Pixel, ...]
     after: Image
-    energy: Fraction  # after the sweep
-    reading: Image
-    weights: Weights
+
+    @cached_property
+    def energy(self) -> Fraction:
+        """After the sweep."""
+        return self.denoiser.energy(self.after).value
 
     @cached_property
     def votes(self) -> tuple[Vote, ...]:
         """The vote of every pixel, as the sweep reached it."""
-        denoiser = Denoiser(self.reading, *self.weights)
         rows, votes = list(map(list, self.before)), []
-        for r, c in denoiser.pixels:
-            votes.append(denoiser._vote(rows, (r, c)))
+        for r, c in self.denoiser.pixels:
+            votes.append(self.denoiser._vote(rows, (r, c)))
             rows[r - 1][c - 1] = self.after[r - 1][c - 1]
         return tuple(votes)
+
+    @cached_property
+    def changes(self) -> tuple[Vote, ...]:
+        return tuple(vote for vote in self.votes if vote.pixel in self.changed)
 
     @cached_property
     def frames(self) -> tuple[Frame, ...]:
@@ -213,9 +218,11 @@ class Denoiser:
         self.beta, self.eta, self.h = exact(beta), exact(eta), exact(h)
         self.weights = Weights(self.beta, self.eta, self.h)
         self.height, self.width = len(self.reading), len(self.reading[0])
-        self.pixels = [(r, c) for r in range(1, self.height + 1) for c in range(1, self.width + 1)]
         self.neighbours = grid_neighbours(self.height, self.width)
-        self._votes = _vote_table(self.weights)
+        self.pixels = list(self.neighbours)
+        # In whole multiples of one unit, which is much quicker than fractions.
+        self._whole, self._scale = over_one_denominator(self.weights)
+        self._votes = _vote_table(*self._whole)
 
     def energy(self, picture: Picture) -> Energy:
         x = self._sized(picture)
@@ -224,7 +231,8 @@ class Denoiser:
             [sum(map(mul, line, line[1:], strict=False)) for line in (*x, *zip(*x, strict=True))]
         )
         readings = sum(map(mul, chain(*x), chain(*self.reading), strict=True))
-        value = self.h * pixels - self.beta * pairs - self.eta * readings
+        beta, eta, h = self._whole
+        value = Fraction(h * pixels - beta * pairs - eta * readings, self._scale)
         return Energy(pixels, pairs, readings, value, self.weights, x)
 
     def odds(self, one: Picture, other: Picture) -> Real:
@@ -242,46 +250,40 @@ class Denoiser:
         The last sweep, which changes nothing, is included. Each change lowers the energy, so
         this ends.
         """
-        before = self.reading if start is None else self._sized(start)
-        rows, energy = list(map(list, before)), self.energy(before).value
-        sweeps: list[Sweep] = []
-        while not sweeps or sweeps[-1].changes:
-            changes = []
-            for (r, c), around in self.neighbours.items():
-                total = sum([rows[i - 1][j - 1] for i, j in around])
-                # Only the sign matters here, and most pixels stay, so no Vote is made for those.
-                if (
-                    self._votes[total, self.reading[r - 1][c - 1]].numerator * rows[r - 1][c - 1]
-                    < 0
-                ):
-                    vote = self._vote(rows, (r, c))
-                    rows[r - 1][c - 1] = vote.new
-                    energy += vote.energy_change
-                    changes.append(vote)
-            after = tuple(map(tuple, rows))
-            sweeps.append(Sweep(before, tuple(changes), after, energy, self.reading, self.weights))
-            before = after
+        sweeps = [self._sweep(self.reading if start is None else self._sized(start))]
+        while sweeps[-1].changed:
+            sweeps.append(self._sweep(sweeps[-1].after))
         return tuple(sweeps)
+
+    def _sweep(self, before: Image) -> Sweep:
+        # A border of zeros gives every pixel four neighbours, and the place that its name says.
+        border = [0] * (self.width + 2)
+        x, changed = [border, *([0, *row, 0] for row in before), border], []
+        for (r, c), read in zip(self.pixels, chain(*self.reading), strict=True):
+            around = x[r - 1][c] + x[r][c - 1] + x[r][c + 1] + x[r + 1][c]
+            if self._votes[around, read] * x[r][c] < 0:
+                x[r][c] = -x[r][c]
+                changed.append((r, c))
+        return Sweep(self, before, tuple(changed), flipped(before, changed) if changed else before)
 
     def lowest_energy(self) -> tuple[Image, ...]:
         """The most probable images, where sweeps need not end."""
-        # 2^(-kE) ranks images as exp(-E) does, and for a suitable k it is rational.
-        k = lcm(self.beta.denominator, self.eta.denominator, self.h.denominator)
-        agree = Fraction(2) ** int(k * self.beta)
+        # With E in whole units, 2^-E ranks images as exp(-E) does, and it is rational.
+        agree = Fraction(2) ** self._whole[0]
         potentials = [
             ([str(a), str(b)], [agree, 1 / agree, 1 / agree, agree]) for a, b in self._pairs()
         ]
         for pixel in self.pixels:
-            white = Fraction(2) ** int(k * self._votes[0, _at(self.reading, pixel)])
+            white = Fraction(2) ** self._votes[0, _at(self.reading, pixel)]
             potentials.append(([str(pixel)], [1 / white, white]))
-        field = RandomField(dict.fromkeys(map(str, self.pixels), tuple(_SHADES)), potentials)
-        shades = ("".join(best.values()) for best in most_probable(field).assignments)
+        model = RandomField(dict.fromkeys(map(str, self.pixels), tuple(_SHADES)), potentials)
+        shades = ("".join(best.values()) for best in most_probable(model).assignments)
         return tuple(image("/".join(re.findall("." * self.width, flat))) for flat in shades)
 
     def _vote(self, x: Sequence[Sequence[int]], pixel: Pixel) -> Vote:
         neighbours = tuple([x[r - 1][c - 1] for r, c in self.neighbours[pixel]])
         read = _at(self.reading, pixel)
-        value = self._votes[sum(neighbours), read]
+        value = Fraction(self._votes[sum(neighbours), read], self._scale)
         return Vote(pixel, neighbours, read, _at(x, pixel), value, self.weights)
 
     def _pairs(self) -> Iterator[tuple[Pixel, Pixel]]:
@@ -299,9 +301,8 @@ class Denoiser:
 
 
 @lru_cache(maxsize=256)
-def _vote_table(weights: Weights) -> dict[tuple[int, int], Fraction]:
+def _vote_table(beta: int, eta: int, h: int) -> dict[tuple[int, int], int]:
     """The vote for each sum of neighbours and each reading."""
-    beta, eta, h = weights
     return {(n, read): beta * n + eta * read - h for n in range(-4, 5) for read in (-1, 1)}
 
 

@@ -254,10 +254,11 @@ def recompute(scene: Scene) -> dict[str, object]:
     here = log(scores[1] / scores[0]) / (unit := log_base().unit)
     steps = [[x + (i == j) for j, x in enumerate(scene.point)] for i in range(len(features))]
     slopes = [log(second / first) / unit - here for first, second in map(scores_at, steps)]
-    terms = zip(slopes, features, scene.point, strict=True)
+    constant = here - sum(map(mul, slopes, scene.point, strict=True))
+    terms = (f"{slope:+.9f}{x}" for slope, x in zip(slopes, features, strict=True))
     densities = [score / share for score, share in zip(scores, scene.shares, strict=True)]
     return {
-        "formula": f"{here:.9f}" + "".join(f" + ({a:.9f})*({x} - ({at}))" for a, x, at in terms),
+        "formula": f"{constant:.9f}" + "".join(terms),
         "boundary": round(scene.point[-1] - here / slopes[-1], 12),
         "posterior": scores[1] / sum(scores),
         "tie": densities[0] / sum(densities),

@@ -1,5 +1,6 @@
 """The mutual information of two nodes in floating point, and the units that it is given in."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from math import log, log2
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.conventions import conventions
 from pgmquiz.bank.logarithms import NATURAL, LogBase
+from pgmquiz.solver.exact import exact_sum
 from pgmquiz.solver.inference.enumeration import WeightTable
 from pgmquiz.solver.models import Event
 
@@ -28,11 +30,10 @@ def course_unit() -> Unit:
 
 
 def marginal(table: WeightTable, nodes: Sequence[str]) -> dict[tuple[str, ...], Fraction]:
-    weights: dict[tuple[str, ...], Fraction] = {}
+    weights = defaultdict(list)
     for row in table.rows:
-        case = tuple([row.world[node] for node in nodes])
-        weights[case] = weights.get(case, 0) + row.weight
-    return weights
+        weights[tuple([row.world[node] for node in nodes])].append(row.weight)
+    return {case: exact_sum(own) for case, own in weights.items()}
 
 
 def entropy(table: WeightTable, *nodes: str) -> float:

@@ -38,6 +38,7 @@ from pgmquiz.bank.own.casting import Casting, is_handy
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.excerpts import excerpt
 from pgmquiz.bank.parts import Number, Table, Vector
+from pgmquiz.bank.reals import wrong_value
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
 from pgmquiz.grader.exercise import Level
@@ -305,8 +306,7 @@ def _conditional(scene: Scene, bits: float) -> Number:
 
 
 def _short(value: float) -> Fraction:
-    """A wrong answer need not be exact, and a closed form would be slow to print and to read."""
-    return Fraction(f"{round(value, 13):.6g}")
+    return wrong_value(round(value, 13))  # so that the noise around 0 is 0
 
 
 def recompute(scene: Scene) -> dict[str, object]:

@@ -48,7 +48,7 @@ def draw(rng: Rng, level: Level) -> Scene:
         clean = rng.pick(images.clean_images(size))
         denoiser = Denoiser(flipped(clean, _noise(rng, clean, level)), *weights)
         sweeps = denoiser.sweeps()
-        if len(sweeps) != count or sum(len(own.changes) for own in sweeps) not in _CHANGES[level]:
+        if len(sweeps) != count or sum(len(own.changed) for own in sweeps) not in _CHANGES[level]:
             continue
         if not _ends_well(denoiser, sweeps[-1], clean, level):
             continue

@@ -42,6 +42,7 @@ from pgmquiz.bank.stories.ratings import STORIES
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.numerals import to_figures
 from pgmquiz.grader.tolerance import default_tolerance
+from pgmquiz.solver.exact import exact_product
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.learning.counting import Fit, fit
 from pgmquiz.solver.learning.likelihood import Likelihood, Observation, distinct
@@ -389,12 +390,12 @@ def _survives_rounding(ratio: Number) -> bool:
 def _log_likelihoods(scene: Scene, fitted: Fit) -> list[float]:
     """Of the fit and of its rival, with nothing cancelled, and their difference."""
     best, other = Fraction(1), Fraction(1)
-    for case in scene.data.rows:
+    for case, times in distinct(scene.data.rows):
         entries = {node: fitted.entry(node, case) for node in case}
-        best *= prod(entries.values())
+        best *= exact_product(entries.values()) ** times
         if row := scene.rival.get(setting_of(scene.data, scene.node, case)):
             entries[scene.node] = row[fitted.states[scene.node].index(case[scene.node])]
-        other *= prod(entries.values())
+        other *= exact_product(entries.values()) ** times
     unit = log_base().unit
     # The products themselves can be too small for a float.
     logs = [(log(own.numerator) - log(own.denominator)) / unit for own in (best, other)]
@@ -423,8 +424,9 @@ def recompute(scene: Scene) -> dict[str, object]:
     for setting in scene.asked:
         given = given_by(data, node, setting)
         keys[_row_id(scene, setting)] = [chance(node, given | {node: own}) for own in scale]
-    keys["likelihood"] = prod(map(joint, data.rows))
-    keys["ratio"] = prod(joint(own) / joint(own, rival=True) for own in data.rows)
+    cases = distinct(data.rows)
+    keys["likelihood"] = best = prod(joint(own) ** n for own, n in cases)
+    keys["ratio"] = best / prod(joint(own, rival=True) ** n for own, n in cases)
     if scene.used == "marginal":
         # Each case stands in for the unknown parent once, which weights the rows as they are seen.
         worlds = [{**scene.new, scene.unknown: row[scene.unknown]} for row in data.rows]

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
-from math import isclose, log, prod
+from math import isclose, prod
 from typing import Any
 
+from pgmquiz.bank.classification.bases import left_natural
 from pgmquiz.bank.conventions import working_figures
 from pgmquiz.bank.family import Problem, require
 from pgmquiz.bank.formulas import ln, vector_of
@@ -13,7 +14,7 @@ from pgmquiz.bank.learning.mixtures import Mixture, aims, closed_form_update
 from pgmquiz.bank.learning.ratings import estimates
 from pgmquiz.bank.logarithms import log_base
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.classification import NATURAL_LOGARITHM, SKIP_SHARES
+from pgmquiz.bank.mistakes.classification import SKIP_SHARES
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.mistakes.learning import (
     EM_IS_GLOBAL,
@@ -217,14 +218,9 @@ def _rates(
 def _log_part(
     name: str, rows: Sequence[Expectation], slips: Mapping[NamedMistake, Any], follows: Any = None
 ) -> Number:
-    if not log_base().is_natural:
-        natural = sum(e.count * log(e.table.total) for e in rows)
-        slips = {**slips, NATURAL_LOGARITHM: round(Fraction(natural), 4)}
-    return Number(name, _log_likelihood(rows), slips=slips, follows=follows)
-
-
-def _log_likelihood(rows: Sequence[Expectation]) -> Real:
-    return log_base().of(sum_of_logs((e.count, e.table.total) for e in rows))
+    natural = sum_of_logs((e.count, e.table.total) for e in rows)
+    slips = {**slips, **left_natural(natural)}
+    return Number(name, log_base().of(natural), slips=slips, follows=follows)
 
 
 def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
@@ -244,9 +240,7 @@ def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
 
 
 def _once_each(rows: Sequence[Expectation]) -> dict[NamedMistake, Any]:
-    # A wrong answer is only ever matched to three figures, so it needs no closed form.
-    total = sum(log(e.table.total) for e in rows)
-    return {IGNORE_REPEATS: round(Fraction(total / log_base().unit), 4)}
+    return {IGNORE_REPEATS: log_base().of(sum_of_logs((1, e.table.total) for e in rows))}
 
 
 def _restart(mixture: Mixture) -> Choice:

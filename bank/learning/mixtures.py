@@ -219,7 +219,7 @@ def _survives_rounding(mixture: Mixture, update: Update) -> bool:
 
 
 def screened[MixtureT: Mixture](mixture: MixtureT) -> MixtureT:
-    """Reject a dull draw now, before any exact logarithm is paid for."""
+    """Reject a dull draw now, before any exact work is paid for."""
     for aim, met in aims(mixture).items():
         require(met, aim)
     return mixture

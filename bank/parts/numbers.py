@@ -8,13 +8,21 @@ from math import isclose
 from typing import Any
 
 from pgmquiz.bank.parts.ask import Ask
-from pgmquiz.bank.reals import Real, as_fraction, formula_text, is_rational, real_text
+from pgmquiz.bank.reals import (
+    WRONG_FIGURES,
+    Real,
+    as_fraction,
+    formula_text,
+    is_rational,
+    real_text,
+)
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.arrays import TablePart, VectorPart
 from pgmquiz.grader.kinds.expression import ExpressionPart
 from pgmquiz.grader.kinds.numeric import IntegerPart, NumberPart
-from pgmquiz.grader.numerals import exact_decimal, fraction_text
+from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
 from pgmquiz.grader.reading.expressions import Domain, read_expression
+from pgmquiz.grader.reading.numbers import read_number
 from pgmquiz.grader.tolerance import default_tolerance, read_tolerance
 
 _Flat = tuple[Fraction, ...]
@@ -49,7 +57,12 @@ class Numeric[V](Ask[V]):
         """A second result in floating point need only be close. That suits irrational keys."""
         if self.also or not any(isinstance(own, float) for own in self.flat(second)):
             return super().agrees(second)
-        pairs = zip(self.normal(second), self.normal(self.value), strict=True)
+        # A closed form is read back from its text, so that what is confirmed is what is stored.
+        keys = (
+            as_fraction(own) if is_rational(own) else read_number(real_text(own))
+            for own in self.flat(self.value)
+        )
+        pairs = zip(self.normal(second), keys, strict=True)
         return all(isclose(own, key, abs_tol=1e-14) for own, key in pairs)
 
     def entry_text(self, value: Real) -> str:
@@ -72,7 +85,12 @@ class Number(Numeric[Real]):
         return (value,)
 
     def typed(self, value: Real) -> str:
-        return self.entry_text(value)
+        """A wrong answer in closed form is rounded, as that is much quicker to read back."""
+        if self.exact or is_rational(value) or value in (self.value, *self.also):
+            return self.entry_text(value)
+        if read_tolerance(self.tolerance, wrong := as_fraction(value)):
+            return rounded_text(wrong, WRONG_FIGURES)
+        return real_text(value)
 
     def stored(self, **fields: Any) -> AnyPart:
         margin = 0 if self.exact else default_tolerance(as_fraction(self.value))

@@ -25,7 +25,7 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Expression, Number, Probability
-from pgmquiz.bank.reals import Real, sum_text
+from pgmquiz.bank.reals import Real, sum_text, wrong_value
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE, places
 from pgmquiz.bank.undirected.spins import ALL_SPINS, COUPLING, FIELD, GIVEN_SPINS, SPIN, check_spins
@@ -163,7 +163,7 @@ def _value(weights: IsingSum, beta: Fraction, h: Fraction) -> float:
 
 
 def _rounded(wrong: Mapping[NamedMistake, float]) -> dict[NamedMistake, Real]:
-    return {mistake: Fraction(f"{value:.7g}") for mistake, value in wrong.items()}
+    return {mistake: wrong_value(value) for mistake, value in wrong.items()}
 
 
 def _shares(scene: Scene, sums: Mapping[str, IsingSum], z: Number) -> Iterator[Probability]:

@@ -47,7 +47,7 @@ class CountedRow:
         return self.total > 0
 
     def estimate(self, state: str) -> Fraction:
-        if not self.is_defined:
+        if not self.total:
             cause = f"no row has {show_event(self.given)}" if self.given else "there are no rows"
             raise Undefined(
                 f"the estimate for {self.node} is undefined (0/0), because {cause}; "
@@ -173,7 +173,8 @@ def _pseudo_counts(pseudo: PseudoCounts, group: Nodes, states: Sequence[str]) ->
         raise ModelError(f"{', '.join(group)} share a table, so they need equal pseudo-counts")
     own = stated[0] if stated else 0
     each = [own] * len(states) if isinstance(own, str) or not isinstance(own, Sequence) else own
-    counts = [count if isinstance(count, int) else exact(count) for count in each]
+    # Whole numbers add up much faster than fractions do.
+    counts = [int(count) if count.denominator == 1 else count for count in map(exact, each)]
     if len(counts) != len(states) or min(counts) < 0:
         raise ModelError(f"{group[0]} needs {len(states)} pseudo-counts, none of them negative")
     return dict(zip(states, counts, strict=True))

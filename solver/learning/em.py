@@ -35,7 +35,7 @@ class Expectation:
     def row(self) -> Event:
         return self.table.given
 
-    @property
+    @cached_property
     def completions(self) -> list[tuple[Event, Fraction]]:
         return [(row.world, row.weight / self.table.total) for row in self.table.rows]
 
