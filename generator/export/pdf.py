@@ -1,9 +1,10 @@
 """PDF, typeset by Typst, so that no TeX is needed."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from io import BytesIO
-from itertools import pairwise
+from itertools import batched, pairwise
 
 from pgmquiz.generator.escaping import curled, typst_data, typst_string
 from pgmquiz.generator.export.arrangement import (
@@ -19,9 +20,12 @@ from pgmquiz.generator.formulas.typst import typst_formula
 from pgmquiz.generator.jinja import template
 from pgmquiz.generator.markup import Element, plain
 from pgmquiz.generator.typesetter import typeset
+from pgmquiz.grader.course import Page
 
 # No line may end inside d-separation or I-map.
 _LETTER_AND_HYPHEN, _UNBROKEN = re.compile(r"\b[A-Za-z]-(?=[a-z])"), r"\g<0>\\u{2060}"
+# Typst needs up to 4 MB for each problem, so a longer sheet is set a few problems at a time.
+_MOST_WHOLE, _STRETCH = 60, 10
 _MEND = "install a font that has the script, or use html"
 
 
@@ -30,25 +34,48 @@ def write(request: Request) -> Document:
     sheets, notices = list(request.sheets()), list[str]()
 
     def typeset_sheet(sheet: Sheet) -> bytes:
-        source = template("layouts/sheet.typ").render(
-            sheet=sheet,
-            page=request.manifest.page,
-            write=_text,
-            blocks=_blocks,
-            string=typst_string,
-            data=typst_data,
-        )
-        [file], missing = typeset(source)
-        notices.extend(lacking_glyphs(missing, sheet.heading, "no font here has", _MEND))
-        return file
+        files, missing = zip(*_stretches(sheet, request.manifest.page), strict=True)
+        lacking = "".join(dict.fromkeys("".join(missing)))
+        notices.extend(lacking_glyphs(lacking, sheet.heading, "no font here has", _MEND))
+        return _joined(files) if len(files) > 1 else files[0]
 
     files = map(typeset_sheet, sheets)
     content = for_duplex(files) if len(sheets) > 1 else next(files)
     return Document(content, notices=first_few(notices))
 
 
+def _stretches(sheet: Sheet, page: Page) -> Iterator[tuple[bytes, str]]:
+    """A PDF of each run of problems, with the characters that it lacks."""
+    is_whole, first_page = len(sheet.items) <= _MOST_WHOLE, 1
+    for items in [sheet.items] if is_whole else batched(sheet.items, _STRETCH, strict=False):
+        source = template("layouts/sheet.typ").render(
+            sheet=replace(sheet, items=items),
+            page=page,
+            is_whole=is_whole,
+            first_page=first_page,
+            write=_text,
+            blocks=_blocks,
+            string=typst_string,
+            data=typst_data,
+        )
+        [file], missing = typeset(source)
+        yield file, missing
+        first_page += 0 if is_whole else _pages_in(file)
+
+
+def _pages_in(file: bytes) -> int:
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(file) as document:
+        return len(document)
+
+
 def for_duplex(files: Iterable[bytes]) -> bytes:
     """The documents in one, each starting on the front of a new sheet of paper."""
+    return _joined(files, is_duplex=True)
+
+
+def _joined(files: Iterable[bytes], is_duplex: bool = False) -> bytes:
     import pypdfium2
 
     # With no clock and no random id, the same sheets give the same bytes.
@@ -58,7 +85,7 @@ def for_duplex(files: Iterable[bytes]) -> bytes:
         for file in files:
             with pypdfium2.PdfDocument(file) as own:
                 joined.import_pages(own)
-                if len(own) % 2:
+                if is_duplex and len(own) % 2:
                     joined.new_page(*own.get_page_size(0)).close()
         joined.save(output)
     body, word, trailer = output.getvalue().rpartition(b"trailer")

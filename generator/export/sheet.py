@@ -71,7 +71,8 @@ class Sheet:
     title: str
     owner: Student | None
     is_version: bool
-    items: list[Item]
+    items: Sequence[Item]
+    total: str
     is_key: bool
 
     @property
@@ -85,10 +86,6 @@ class Sheet:
     @property
     def student(self) -> str:
         return _named(self.owner) if self.owner and not self.is_version else ""
-
-    @property
-    def total(self) -> str:
-        return _total(sum(item.points for item in self.items))
 
     @property
     def has_name_line(self) -> bool:
@@ -112,7 +109,8 @@ class Request:
         for owner, exercises in (by_owner or {None: []}).items():
             student = students.get(owner, Student(owner)) if owner else None
             items = [self._item(number, own) for number, own in enumerate(exercises, start=1)]
-            yield Sheet(manifest.title, student, is_version, items, is_key=self.solutions)
+            total = _total(sum(item.points for item in items))
+            yield Sheet(manifest.title, student, is_version, items, total, is_key=self.solutions)
 
     def _item(self, number: int, exercise: Exercise) -> Item:
         view = exercise.student_view()

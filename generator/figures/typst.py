@@ -1,6 +1,7 @@
 """A figure as Typst, for a PDF or a PNG. templates/layouts/figures.typ.j2 has its functions."""
 
 from collections.abc import Sequence
+from itertools import batched
 
 from pgmquiz.generator.escaping import split_caption, symbol, typst_data, typst_string
 from pgmquiz.generator.figures.layout import Point
@@ -11,6 +12,7 @@ from pgmquiz.generator.typesetter import Typeset, typeset
 from pgmquiz.grader.figures import Figure
 
 PNG_PIXELS_PER_CM = 75
+_AT_ONCE = 25  # fewer take longer, and more take more memory
 
 
 def typst_figure(figure: Figure, description: str) -> str:
@@ -23,11 +25,12 @@ def typst_figure(figure: Figure, description: str) -> str:
 
 
 def pngs(figures: Sequence[Figure]) -> Typeset:
-    """One image for each figure, with its caption. Many at once cost less than one at a time."""
-    source = template("layouts/images.typ").render(
-        drawings=[typst_figure(figure, "") for figure in figures]
-    )
-    return typeset(source, ppi=PNG_PIXELS_PER_CM * 2.54)
+    """One image for each figure, with its caption."""
+    layout, ppi = template("layouts/images.typ"), PNG_PIXELS_PER_CM * 2.54
+    drawings = batched((typst_figure(figure, "") for figure in figures), _AT_ONCE, strict=False)
+    batches = [typeset(layout.render(drawings=own), ppi) for own in drawings]
+    missing = dict.fromkeys(character for own in batches for character in own.missing)
+    return Typeset([file for own in batches for file in own.files], "".join(missing))
 
 
 def _shape(shape: Shape, origin: Point) -> str:

@@ -183,3 +183,17 @@ def test_a_saved_set_keeps_its_page(cli, tmp_path):
     text = cli("export", "set.json", "--format", "tex").stdout
     assert "{Stats 2}" in text and "letterpaper" in text
     assert "a4paper" in cli("export", "set.json", "--format", "tex", "--paper", "a4").stdout
+
+
+def test_a_long_sheet_is_set_in_stretches_and_reads_as_one(tmp_path):
+    """Typst would need gigabytes for a thousand problems at once."""
+    manifest = variants("d-separation", "easy", count=61)
+    [path] = pgmquiz.export(manifest, tmp_path / "long.pdf")
+    pages = page_texts(path)
+    assert [re.search(r"Page(\d+)$", own)[1] for own in pages] == [
+        str(number) for number in range(1, len(pages) + 1)
+    ]
+    text = "".join(pages)
+    assert re.findall(r"Problem(\d+)\.", text) == [str(number) for number in range(1, 62)]
+    total = sum(own.points for own in manifest.exercises)
+    assert text.count("NameID") == text.count(f"{total}points") == 1

@@ -1,6 +1,8 @@
 """A classic Canvas quiz as a QTI 1.2 zip."""
 
+from collections.abc import Iterator
 from hashlib import sha256
+from itertools import batched
 
 from pgmquiz.generator.escaping import for_xml
 from pgmquiz.generator.export.lms.canvas_classic import settings
@@ -32,5 +34,6 @@ def _ident(quiz: CanvasQuiz) -> str:
     return f"pgmquiz_{sha256(ascii(names).encode()).hexdigest()[:16]}"
 
 
-def _xml(layout: str, **values: object) -> str:
-    return for_xml(template(f"layouts/{layout}.xml").render(values))
+def _xml(layout: str, **values: object) -> Iterator[str]:
+    pieces = template(f"layouts/{layout}.xml").generate(values)
+    return (for_xml("".join(own)) for own in batched(pieces, 1_000, strict=False))

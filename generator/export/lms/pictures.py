@@ -16,7 +16,7 @@ class Pictures:
 
     def __init__(self, figures: Iterable[Figure]) -> None:
         distinct = list(dict.fromkeys(figures))
-        images, missing = pngs(distinct) if distinct else ([], "")
+        images, missing = pngs(distinct)
         paths = [f"figures/figure_{sha256(own).hexdigest()[:16]}.png" for own in images]
         self.paths = dict(zip(distinct, paths, strict=True))
         self.files = dict(zip(paths, images, strict=True))
