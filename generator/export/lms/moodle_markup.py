@@ -24,6 +24,7 @@ _TIGHT_CELL = ' style="border: 1px solid #999; padding: 0.2em 0.3em; text-align:
 # A formula with the signs that touch it. One that is followed by > stands in an alt text.
 _FORMULA = r"\\\((?:[^<\\]++|\\[^)<])*+\\\)"
 _SIGNED_FORMULA = re.compile(rf"(?:\({_FORMULA}|{_FORMULA}[),.:;?])[),.:;?]*+(?![^<>]*+>)")
+_TOUCHING = re.compile(r"\$(?:[),.:;?]|(?<=\(\$))")
 # MathJax sets a formula as a box, and a line may break between that and its full stop.
 _UNBROKEN = r'<span style="white-space: nowrap">\g<0></span>'
 
@@ -42,10 +43,10 @@ class _Text(LmsHypertext):
         return f'<img src="{source}" alt="{escape(description)}" style="max-width: 100%"/>'
 
     def blocks(self, markdown: str) -> str:
-        return _SIGNED_FORMULA.sub(_UNBROKEN, super().blocks(markdown))
+        return _with_signs_held(super().blocks(markdown), markdown)
 
     def line(self, markdown: str) -> str:
-        return _SIGNED_FORMULA.sub(_UNBROKEN, super().line(markdown))
+        return _with_signs_held(super().line(markdown), markdown)
 
     def formula(self, latex: str) -> str:
         return _wrapping(latex, is_display=False)
@@ -83,6 +84,11 @@ class _PopUpText(_Text):
 
     def formula(self, latex: str) -> str:
         return linear(latex)
+
+
+def _with_signs_held(html: str, markdown: str) -> str:
+    """Most tables and displays have none, which is quicker to see in their Markdown."""
+    return _SIGNED_FORMULA.sub(_UNBROKEN, html) if _TOUCHING.search(markdown) else html
 
 
 def in_gap(markdown: str, figures: Mapping[str, Figure]) -> str:
