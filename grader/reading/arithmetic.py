@@ -29,7 +29,6 @@ class Value(NamedTuple):
     approximate: bool  # whether a decimal was typed, which may have been rounded
 
 
-@lru_cache(maxsize=1024)  # a key is read several times
 def evaluate(text: str, counting: bool = False) -> Value:
     return evaluate_tree(parse(text), counting)
 

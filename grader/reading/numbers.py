@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations
 
 from ..errors import Unreadable
@@ -75,6 +76,7 @@ _REMARK = re.compile(r"(.*[\d)%}]) \((?=[^()]*\b(?!exp|log|sqrt|frac)[a-z]{3})[^
 _ASIDE = re.compile(r"(.+) \(=? ?([^()]+)\)")
 
 
+@lru_cache(maxsize=1024)  # a key is read several times
 def read_number(typed: str, counting: bool = False) -> Fraction:
     """The value of typed text, or Unreadable. `counting` says that it is meant to be whole."""
     if bare := _BARE.fullmatch(_FRAC.sub(r"\1/\2", typed) if typed[:1] == "\\" else typed):
