@@ -28,16 +28,14 @@ def as_fraction(value: Real | float) -> Fraction:
     """The value itself if it is rational, and otherwise the 50 digits that the grader holds."""
     if isinstance(value, Fraction):
         return value
-    if isinstance(value, int | float):
-        return Fraction(value)
-    if isinstance(value, ClosedForm):
-        return _held(value)
-    return evaluate(formula_text(value)).number
+    return Fraction(value) if isinstance(value, int | float) else _held(value)
 
 
 @lru_cache(maxsize=1024)
 def _held(value: ClosedForm) -> Fraction:
-    return Fraction(Context(prec=50).plus(in_decimal(value)))
+    if isinstance(value, ClosedForm):
+        return Fraction(Context(prec=50).plus(in_decimal(value)))
+    return evaluate(formula_text(value)).number
 
 
 def wrong_value(value: float) -> Fraction:

@@ -128,7 +128,7 @@ def _lagrange(scene: Scene, labels: CountedRow) -> tuple[Expression, Count, Vect
     multiplier = Count("multiplier", labels.seen, slips={MULTIPLIER_SIGN: -labels.seen})
     shares = Vector(
         "shares",
-        list(map(labels.estimate, labels.counts)),
+        labels.estimates,
         labels=tuple(labels.counts),
         probability=True,
         follows=vector_of([size / multiplier for size in labels.counts.values()]),

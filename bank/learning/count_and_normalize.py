@@ -7,7 +7,7 @@ from math import log, prod
 from typing import Any, Literal
 
 from pgmquiz.bank.family import Family, Problem, require
-from pgmquiz.bank.learning.ratings import RATING, Ratings, draw_records, estimates
+from pgmquiz.bank.learning.ratings import RATING, Ratings, draw_records
 from pgmquiz.bank.learning.records import (
     MOST_LINES,
     Cases,
@@ -43,7 +43,6 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.numerals import to_figures
 from pgmquiz.grader.tolerance import default_tolerance
 from pgmquiz.solver.exact import exact_product
-from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.learning.counting import Fit, fit
 from pgmquiz.solver.learning.likelihood import Likelihood, Observation, distinct
 from pgmquiz.solver.models import Event
@@ -187,7 +186,7 @@ def _as_given(data: Records, node: str, given: Event) -> Scene:
 
 
 def _is_varied(scene: Scene, fitted: Fit) -> bool:
-    return all(1 not in estimates(fitted.tables[scene.node][own]) for own in scene.asked)
+    return all(1 not in fitted.tables[scene.node][own].estimates for own in scene.asked)
 
 
 def _is_telling(scene: Scene, fitted: Fit) -> bool:
@@ -253,7 +252,7 @@ def _roots(scene: Scene, fitted: Fit) -> dict[str, Ask[Any]]:
             else:
                 parts[node] = Vector(
                     name,
-                    estimates(counted),
+                    counted.estimates,
                     probability=True,
                     labels=states,
                     block="causes",
@@ -264,8 +263,8 @@ def _roots(scene: Scene, fitted: Fit) -> dict[str, Ask[Any]]:
 
 def _against(scene: Scene, given: Event) -> list[Fraction]:
     """The frequencies of the node, among the cases that match just these parents."""
-    graph = Dag({**dict.fromkeys(given, ()), scene.node: tuple(given)})
-    return estimates(fit(graph, scene.data.states, scene.data.rows).row(scene.node, given))
+    seen = [case[scene.node] for case in matching(scene.data, given).values()]
+    return [Fraction(seen.count(state), len(seen)) for state in scene.data.states[scene.node]]
 
 
 def _row_id(scene: Scene, setting: Setting) -> str:
@@ -284,7 +283,7 @@ def _row(scene: Scene, fitted: Fit, setting: Setting) -> Vector:
         wrong[PARENTS_ONE_AT_A_TIME] = _against(scene, dict(list(counted.given.items())[:1]))
     return Vector(
         _row_id(scene, setting),
-        estimates(counted),
+        counted.estimates,
         points=2,
         probability=True,
         mistakes={} if scene.is_plain else wrong,

@@ -10,8 +10,7 @@ from pgmquiz.bank.classification.bases import left_natural
 from pgmquiz.bank.conventions import working_figures
 from pgmquiz.bank.family import Problem, require
 from pgmquiz.bank.formulas import ln, vector_of
-from pgmquiz.bank.learning.mixtures import Mixture, aims, closed_form_update
-from pgmquiz.bank.learning.ratings import estimates
+from pgmquiz.bank.learning.mixtures import Mixture, aims
 from pgmquiz.bank.logarithms import log_base
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.classification import SKIP_SHARES
@@ -198,14 +197,14 @@ def _rates(
         ones = sum(n * mass for s, mass in zip(seen, own, strict=True) if (n := s.count("1")))
         return ones / (len(seen[0]) * sum(own))
 
-    slips = {mistake: [estimates(row)[1] for row in counted(fit)] for mistake, fit in wrong.items()}
+    slips = {mistake: [row.estimates[1] for row in counted(fit)] for mistake, fit in wrong.items()}
     values = len(step.rows) * len(mixture.governed(mixture.tally[0], 0))
     slips[NORMALISE_WHOLE_TABLE] = [
-        estimates(row)[1] * row.seen / values for row in counted(step.fit)
+        row.estimates[1] * row.seen / values for row in counted(step.fit)
     ]
     return _LongVector(
         "rates",
-        [estimates(row)[1] for row in counted(step.fit)],
+        [row.estimates[1] for row in counted(step.fit)],
         points=2,
         probability=True,
         mistakes={UNIT_WEIGHTS: slips.pop(UNIT_WEIGHTS)},
@@ -252,8 +251,8 @@ def _restart(mixture: Mixture) -> Choice:
     apart = any(len(set(own)) > 1 for own in new)
     require(apart == mixture.has_labels, "any recorded classes must break the symmetry")
     slips = {} if apart else {SYMMETRIC_START: "separate", EM_IS_GLOBAL: "best"}
-    reached = closed_form_update(mixture.restarted).after
-    beaten = reached < closed_form_update(mixture).after - 1e-9
+    reached = mixture.restarted.update.after
+    beaten = reached < mixture.update.after - 1e-9
     require(apart or beaten, "the restart must miss the best fit")
     return Choice(
         "restart",
@@ -269,7 +268,7 @@ def walk(mixture: Mixture, problem: Problem, working: Working) -> dict[str, obje
 
 
 def recompute(mixture: Mixture) -> dict[str, object]:
-    update = closed_form_update(mixture)
+    update = mixture.update
     weights = [q for q, own in zip(update.weights, mixture.tally, strict=True) if not own.label]
     keys: dict[str, object] = {
         **{f"weights-{k + 1}": [q[k] for q in weights] for k in range(len(mixture.classes))},
@@ -279,7 +278,7 @@ def recompute(mixture: Mixture) -> dict[str, object]:
         "after": update.after / log_base().unit,
     }
     if mixture.restart:
-        again = closed_form_update(mixture.restarted)
+        again = mixture.restarted.update
         equal = all(isclose(min(own), max(own)) for own in again.rates)
         still = isclose(again.before, again.after)
         keys["restart"] = "separate" if not equal else "stay" if still else "pool"

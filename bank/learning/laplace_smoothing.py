@@ -8,7 +8,7 @@ from math import prod
 from typing import Any, Literal
 
 from pgmquiz.bank.family import Family, Problem, require
-from pgmquiz.bank.learning.ratings import RATING, Ratings, draw_records, estimates
+from pgmquiz.bank.learning.ratings import RATING, Ratings, draw_records
 from pgmquiz.bank.learning.records import (
     Cases,
     Records,
@@ -233,9 +233,9 @@ def _facts(scene: Scene, counted: CountedRow) -> dict[str, Any]:
 def _faulty(counted: CountedRow, pseudo: Fraction) -> dict[NamedMistake, list[Fraction]]:
     only_seen = {state: pseudo if count else 0 for state, count in counted.counts.items()}
     return {
-        ZERO_FOR_UNSEEN: estimates(replace(counted, pseudo=only_seen)),
+        ZERO_FOR_UNSEEN: replace(counted, pseudo=only_seen).estimates,
         ONE_PSEUDO_COUNT: [(n + pseudo) / (counted.seen + pseudo) for n in counted.counts.values()],
-        TRUST_ZERO_COUNT: estimates(replace(counted, pseudo=dict.fromkeys(counted.counts, 0))),
+        TRUST_ZERO_COUNT: replace(counted, pseudo=dict.fromkeys(counted.counts, 0)).estimates,
     }
 
 
@@ -258,7 +258,7 @@ def _row_and_use(scene: Scene, fitted: Fit) -> list[Ask[Any]]:
     """The row, then a new case with the rare state: its probability, or its first parent."""
     counted, states = _counted(scene, fitted), fitted.states[scene.node]
     wrong = _tested(counted, _faulty(counted, scene.pseudo))
-    row = Vector("row", estimates(counted), points=2, probability=True, labels=states, **wrong)
+    row = Vector("row", counted.estimates, points=2, probability=True, labels=states, **wrong)
     if scene.used == "row":
         return [row]
     entry, new, (first, *others) = row.entry(states.index(scene.rare)), scene.new, scene.parents

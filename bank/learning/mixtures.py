@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain, pairwise
 from math import isclose, log, prod
 from typing import NamedTuple
@@ -54,15 +55,15 @@ class Mixture:
     def hidden(self) -> str:
         return self.names.hidden if self.names else HIDDEN
 
-    @property
+    @cached_property
     def classes(self) -> Nodes:
         return self.names.classes if self.names else numbered(len(self.shares), "")
 
-    @property
+    @cached_property
     def children(self) -> Nodes:
         return self.names.children if self.names else numbered(len(self.tally[0].bits), "X")
 
-    @property
+    @cached_property
     def values(self) -> dict[str, Sequence[str]]:
         """Each child's states. Its rates are for the second."""
         if self.names:
@@ -77,7 +78,7 @@ class Mixture:
     def has_labels(self) -> bool:
         return any(pattern.label for pattern in self.tally)
 
-    @property
+    @cached_property
     def rows(self) -> list[Event]:
         return [row for own in self.tally for row in [self.event(own)] * own.cases]
 
@@ -92,11 +93,11 @@ class Mixture:
             shared=[children] if self.is_shared else (),
         )
 
-    @property
+    @cached_property
     def restarted(self) -> Mixture:
         return replace(self, rates=tuple((rate,) * len(self.shares) for rate in self.restart))
 
-    @property
+    @cached_property
     def frequencies(self) -> list[Fraction]:
         """For each table, the fraction of ones among all the values that it governs."""
         seen = [
@@ -121,6 +122,10 @@ class Mixture:
     @property
     def tables(self) -> range:
         return range(len(self.rates))
+
+    @cached_property
+    def update(self) -> Update:
+        return _by_formulas(self)
 
     def event(self, pattern: Pattern) -> Event:
         bits = zip(self.values.items(), pattern.bits, strict=True)
@@ -149,7 +154,7 @@ class Update(NamedTuple):
     smallest_joint: float
 
 
-def closed_form_update(mixture: Mixture) -> Update:
+def _by_formulas(mixture: Mixture) -> Update:
     """The textbook formulas for a mixture, which need no network and no solver."""
     tally, classes = mixture.tally, range(len(mixture.shares))
     old_rates = [list(map(float, own)) for own in mixture.rates]
@@ -184,7 +189,7 @@ def _dot(left: Sequence[float], right: Sequence[float]) -> float:
 
 
 def aims(mixture: Mixture) -> dict[str, bool]:
-    update = closed_form_update(mixture)
+    update = mixture.update
     stuck = mixture.restart and not mixture.has_labels
     # A log-likelihood above -100 is marked to within 0.1 at worst, and one above -1000 to within 1.
     tolerance = 10.0 ** (len(str(int(-update.before))) - 3)
@@ -203,7 +208,7 @@ def aims(mixture: Mixture) -> dict[str, bool]:
             >= (1e-4 if not mixture.names else 0.1 ** (4 + len(mixture.children)))
         ),
         "the symmetric start must do visibly worse": (
-            not stuck or update.after - closed_form_update(mixture.restarted).after >= 0.2
+            not stuck or update.after - mixture.restarted.update.after >= 0.2
         ),
     }
 

@@ -11,7 +11,6 @@ from pgmquiz.bank.learning.mixtures import (
     Mixture,
     Names,
     Pattern,
-    closed_form_update,
     screened,
     split,
     with_restart,
@@ -136,11 +135,11 @@ def _with_any_restart(rng: Rng, mixture: Mixture) -> Mixture:
     other = with_restart(rng, mixture)
     if not all(0 < rate < 1 for rate in other.restart):
         return mixture
-    again = closed_form_update(other.restarted)
+    again = other.restarted.update
     if mixture.has_labels:
         is_telling = not all(isclose(min(own), max(own)) for own in again.rates)
     else:
-        is_telling = closed_form_update(mixture).after - again.after >= 0.2
+        is_telling = mixture.update.after - again.after >= 0.2
     return other if is_telling else mixture
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure, hmm_positions
-from pgmquiz.bank.learning.ratings import Ratings, draw_records, estimates
+from pgmquiz.bank.learning.ratings import Ratings, draw_records
 from pgmquiz.bank.learning.records import Records
 from pgmquiz.bank.learning.shared_columns import new_case, shared_records
 from pgmquiz.bank.mistakes import NamedMistake
@@ -219,7 +219,7 @@ def _is_plausible(table: Sequence[Sequence[Fraction]]) -> bool:
 
 
 def _estimates(fitted: Fit, node: str) -> list[list[Fraction]]:
-    return [estimates(row) for row in fitted.tables[node].values()]
+    return [row.estimates for row in fitted.tables[node].values()]
 
 
 def _table(scene: Scene, name: str, node: str, pooled: Fit, apart: Fit) -> Ask[Any]:

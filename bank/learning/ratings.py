@@ -2,7 +2,6 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 from functools import cached_property
 
 from pgmquiz.bank.figures import graph_figure
@@ -10,7 +9,6 @@ from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.ratings import RatingStory
 from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
-from pgmquiz.solver.learning.counting import CountedRow
 from pgmquiz.solver.models import BINARY, Event, States
 
 RATING = "R"
@@ -76,7 +74,3 @@ def draw_records(rng: Rng, settings: Sequence[str], scale: int, judges: int = 1)
     return tuple(
         own + "".join(rating(own) for _ in range(judges)) for own in rng.shuffled(settings)
     )
-
-
-def estimates(row: CountedRow) -> list[Fraction]:
-    return [row.estimate(state) for state in row.counts]

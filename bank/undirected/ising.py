@@ -115,7 +115,6 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
         spin = {rng.pick(free): rng.pick([1, -1])} if given else drawn.spin
         world, given = world or drawn.world, drawn.given if given is None else given
     require(len(spin) == 1, "the key spin must name one node")
-    require(spin.keys().isdisjoint(given or ()), "no spin may be both asked about and given")
     require(not world or len(world) == len(own.states), "the key all_spins must name every node")
     beta, h = drawn.beta if beta is None else beta, drawn.h if h is None else h
     return Scene(drawn.graph, beta, h, spin, world, given)
@@ -143,23 +142,25 @@ def _formula(z: IsingSum, has_field: bool) -> Expression:
 def _sums(scene: Scene) -> dict[str, IsingSum]:
     """The weight of each event that a part may be about."""
     model = Ising(scene.graph, scene.beta, scene.h)
-    one = model.probability(scene.spin)
-    sums = {"z": one.evidence, "spin": one.joint}
-    sums["aligned"] = model.probability(dict.fromkeys(scene.graph.nodes, 1)).joint
+    events: dict[str, Spins] = {
+        "z": {},
+        "spin": scene.spin,
+        "aligned": dict.fromkeys(scene.graph.nodes, 1),
+    }
     if scene.world:
-        sums["world"] = model.probability(scene.world).joint
+        events["world"] = scene.world
     if scene.given:
-        conditional = model.probability(scene.spin, scene.given)
-        sums |= {"both": conditional.joint, "given": conditional.evidence}
-    return sums
+        events |= {"both": {**scene.spin, **scene.given}, "given": scene.given}
+    return {name: model.weight(spins) for name, spins in events.items()}
 
 
 def _value(weights: IsingSum, beta: Fraction, h: Fraction) -> float:
     """A sum at any beta and h. A wrong answer needs no closed form, and this is much quicker."""
-    exponents = (
-        (own.count, beta * own.agreement + h * own.magnetisation) for own in weights.levels
+    coupling, field = float(beta), float(h)
+    return sum(
+        own.count * math.exp(coupling * own.agreement + field * own.magnetisation)
+        for own in weights.levels
     )
-    return sum(count * math.exp(exponent) for count, exponent in exponents)
 
 
 def _rounded(wrong: Mapping[NamedMistake, float]) -> dict[NamedMistake, Real]:
@@ -199,6 +200,9 @@ def pose(scene: Scene) -> Problem:
         max(abs(scene.beta), abs(scene.h)) <= _STRONGEST,
         f"the coupling and the field must be between -{_STRONGEST} and {_STRONGEST}, or the "
         "weights are too far apart to add by hand",
+    )
+    require(
+        scene.spin.keys().isdisjoint(scene.given or ()), "no spin may be both asked about and given"
     )
     graph, sums = scene.graph, _sums(scene)
     doubled = _rounded({PAIRS_TWICE: _value(sums["z"], 2 * scene.beta, scene.h)})

@@ -63,14 +63,14 @@ class Ising:
     h: Numeric = 0
 
     def partition_function(self) -> IsingSum:
-        return self._sum({})
+        return self.weight({})
 
     def probability(self, query: Spins, given: Spins | None = None) -> IsingProbability:
         given = given or {}
         check_apart(query, given)
-        return IsingProbability(self._sum({**query, **given}), self._sum(given))
+        return IsingProbability(self.weight({**query, **given}), self.weight(given))
 
-    def _sum(self, given: Spins) -> IsingSum:
+    def weight(self, given: Spins) -> IsingSum:
         graph = self.graph
         check_nodes(given, graph.position)
         if not set(given.values()) <= {-1, 1}:

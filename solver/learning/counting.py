@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from math import prod
 
 from pgmquiz.solver.errors import ModelError, QueryError, Undefined, check_nodes, show_event
-from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.exact import Numeric, exact, exact_product, ratio
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.graphs.parameters import table_groups
 from pgmquiz.solver.models import BayesNet, Event, States, Variables
@@ -44,16 +43,20 @@ class CountedRow:
 
     @property
     def is_defined(self) -> bool:
-        return self.total > 0
+        return bool(self.total)
 
     def estimate(self, state: str) -> Fraction:
-        if not self.total:
+        if not self.is_defined:
             cause = f"no row has {show_event(self.given)}" if self.given else "there are no rows"
             raise Undefined(
                 f"the estimate for {self.node} is undefined (0/0), because {cause}; "
                 "add data or pseudo-counts"
             )
         return Fraction(self.smoothed(state), self.total)
+
+    @property
+    def estimates(self) -> list[Fraction]:
+        return [self.estimate(state) for state in self.counts]
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Fit:
 
     def joint(self, case: Event) -> Fraction:
         """Unlike `network`, it needs data only for the rows that the case uses."""
-        return prod((self.entry(node, case) for node in case), start=Fraction(1))
+        return exact_product(self.entry(node, case) for node in case)
 
     @property
     def undefined(self) -> tuple[CountedRow, ...]:
@@ -83,10 +86,7 @@ class Fit:
     @cached_property
     def network(self) -> BayesNet:
         """The fitted network. Raises Undefined if a setting of some parents was never seen."""
-        rows = {
-            node: [[row.estimate(state) for state in row.counts] for row in table.values()]
-            for node, table in self.tables.items()
-        }
+        rows = {node: [row.estimates for row in own.values()] for node, own in self.tables.items()}
         return BayesNet(
             self.states, self.graph.parents, rows, [g for g in self.groups if len(g) > 1]
         )
@@ -174,7 +174,7 @@ def _pseudo_counts(pseudo: PseudoCounts, group: Nodes, states: Sequence[str]) ->
     own = stated[0] if stated else 0
     each = [own] * len(states) if isinstance(own, str) or not isinstance(own, Sequence) else own
     # Whole numbers add up much faster than fractions do.
-    counts = [int(count) if count.denominator == 1 else count for count in map(exact, each)]
+    counts = [top if bottom == 1 else Fraction(top, bottom) for top, bottom in map(ratio, each)]
     if len(counts) != len(states) or min(counts) < 0:
         raise ModelError(f"{group[0]} needs {len(states)} pseudo-counts, none of them negative")
     return dict(zip(states, counts, strict=True))

@@ -122,7 +122,7 @@ def _maximise(net: BayesNet, counted: Fit, places: int | None) -> BayesNet:
     tables = {}
     for group in counted.groups:
         rows = [
-            _rounded([row.estimate(state) for state in row.counts], places)
+            _rounded(row.estimates, places)
             if row.is_defined
             else list(net.row(group[0], row.given).values())
             for row in counted.tables[group[0]].values()
