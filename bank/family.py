@@ -27,6 +27,12 @@ def require(condition: object, why: str) -> None:
         raise Rejected(why)
 
 
+def screen(aims: Mapping[str, bool]) -> None:
+    """Reject a draw that misses an aim, before its parts are paid for."""
+    for aim, is_met in aims.items():
+        require(is_met, aim)
+
+
 @dataclass(frozen=True)
 class Problem:
     """The parts to ask, and what the template needs beyond the fields of the scene.
