@@ -4,17 +4,18 @@ An instructor's own family may give sympy's expressions wherever ours give close
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Context
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Rational
 
-from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
+from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text, to_figures
 from pgmquiz.grader.reading.arithmetic import evaluate
 from pgmquiz.grader.tolerance import MOST_DIGITS
 from pgmquiz.solver.closed_forms import ClosedForm, in_decimal
-from pgmquiz.solver.closed_forms import Real as Real
+
+type Real = Fraction | int | ClosedForm
 
 WRONG_FIGURES = MOST_DIGITS + 2
 _LONGEST = 240  # characters; the grader reads only so much, and nobody would type more
@@ -36,6 +37,15 @@ def _held(value: ClosedForm) -> Fraction:
     if isinstance(value, ClosedForm):
         return Fraction(Context(prec=50).plus(in_decimal(value)))
     return evaluate(formula_text(value)).number
+
+
+def rounded_to(value: Fraction | int, figures: int) -> Fraction:
+    return Fraction(to_figures(value, figures))
+
+
+def normalised(weights: Sequence[Fraction | int]) -> tuple[Fraction, ...]:
+    total = sum(weights)
+    return tuple(Fraction(weight, total) for weight in weights)
 
 
 def wrong_value(value: float) -> Fraction:

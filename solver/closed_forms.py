@@ -14,7 +14,8 @@ from functools import cached_property, lru_cache
 from math import isqrt, prod
 from typing import Any, NamedTuple
 
-type Real = Fraction | int | ClosedForm
+type Real = Fraction | ClosedForm
+type _Operand = Real | int
 
 _SMALL_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47)
 _WORKING = Context(prec=60, Emin=MIN_EMIN, Emax=MAX_EMAX)
@@ -35,7 +36,7 @@ class _Atom(NamedTuple):
     """What a term is a multiple of: a constant, a function's value, a product or a quotient."""
 
     name: str
-    operands: tuple[Real, ...] = ()
+    operands: tuple[_Operand, ...] = ()
 
     def __str__(self) -> str:
         if self.name in ("*", "/"):
@@ -92,32 +93,32 @@ class ClosedForm:
     def __float__(self) -> float:
         return float(in_decimal(self))
 
-    def __add__(self, other: Real) -> Real:
-        return total([self, other]) if isinstance(other, _REALS) else NotImplemented
+    def __add__(self, other: _Operand) -> Real:
+        return total([self, other]) if isinstance(other, _OPERANDS) else NotImplemented
 
     __radd__ = __add__
 
     def __neg__(self) -> Real:
         return self * -1
 
-    def __sub__(self, other: Real) -> Real:
+    def __sub__(self, other: _Operand) -> Real:
         return self + -other
 
-    def __rsub__(self, other: Real) -> Real:
+    def __rsub__(self, other: _Operand) -> Real:
         return -self + other
 
-    def __mul__(self, other: Real) -> Real:
+    def __mul__(self, other: _Operand) -> Real:
         if isinstance(other, ClosedForm):
             return _lone("*", self, other)
-        if not isinstance(other, _REALS):
+        if not isinstance(other, _OPERANDS):
             return NotImplemented
         return _collected({atom: weight * other for atom, weight in self.terms.items()})
 
     __rmul__ = __mul__
 
-    def __truediv__(self, other: Real) -> Real:
+    def __truediv__(self, other: _Operand) -> Real:
         if not isinstance(other, ClosedForm):
-            return self * Fraction(1, other) if isinstance(other, _REALS) else NotImplemented
+            return self * Fraction(1, other) if isinstance(other, _OPERANDS) else NotImplemented
         if self.terms.keys() == other.terms.keys():
             ratios = {Fraction(weight, other.terms[atom]) for atom, weight in self.terms.items()}
             if len(ratios) == 1:
@@ -128,17 +129,17 @@ class ClosedForm:
         return _lone("/", other, self) if other else Fraction(0)
 
 
-_REALS = (ClosedForm, int, Fraction)
+_OPERANDS = (ClosedForm, int, Fraction)
 
 
-def _lone(name: str, *operands: Real) -> ClosedForm:
+def _lone(name: str, *operands: _Operand) -> ClosedForm:
     return ClosedForm({_Atom(name, operands): 1})
 
 
 PI = _lone("pi")
 
 
-def _terms(value: Real) -> Mapping[_Atom, Fraction | int]:
+def _terms(value: _Operand) -> Mapping[_Atom, Fraction | int]:
     return value.terms if isinstance(value, ClosedForm) else {_ONE: value}
 
 
@@ -147,7 +148,7 @@ def _collected(terms: Mapping[_Atom, Fraction | int]) -> Real:
     return Fraction(kept.get(_ONE, 0)) if kept.keys() <= {_ONE} else ClosedForm(kept)
 
 
-def total(values: Iterable[Real]) -> Real:
+def total(values: Iterable[_Operand]) -> Real:
     terms: dict[_Atom, Fraction | int] = {}
     for value in values:
         for atom, weight in _terms(value).items():
@@ -155,7 +156,7 @@ def total(values: Iterable[Real]) -> Real:
     return _collected(terms)
 
 
-def in_decimal(value: Real) -> Decimal:
+def in_decimal(value: _Operand) -> Decimal:
     """Worked to 60 digits."""
     with localcontext(_WORKING):
         terms = _terms(value).items()
@@ -167,7 +168,7 @@ def _worked(atom: _Atom) -> Decimal:
     return _IN_DECIMAL[atom.name](*map(in_decimal, atom.operands))
 
 
-def sqrt(value: Real) -> Real:
+def sqrt(value: _Operand) -> Real:
     if not isinstance(value, ClosedForm):
         root = Fraction(isqrt(value.numerator), isqrt(value.denominator))
         if root * root == value:
@@ -175,7 +176,7 @@ def sqrt(value: Real) -> Real:
     return _lone("sqrt", value)
 
 
-def exp(value: Real) -> Real:
+def exp(value: _Operand) -> Real:
     """Whole and half multiples of logarithms come out as a factor."""
     squares, rest = [], {}
     for atom, weight in _terms(value).items():
@@ -185,7 +186,7 @@ def exp(value: Real) -> Real:
             squares.append(Fraction(whole) ** int(2 * weight))
         else:
             rest[atom] = weight
-    factor = sqrt(prod(squares)) if squares else Fraction(1)
+    factor = sqrt(prod(squares))
     return factor * _lone("exp", power) if (power := _collected(rest)) else factor
 
 
@@ -218,7 +219,7 @@ def _factors(whole: int) -> Counter[int]:
     return factors
 
 
-def _text(value: Real) -> str:
+def _text(value: _Operand) -> str:
     return str(value) if isinstance(value, ClosedForm) else _term_text(_ONE, value)
 
 
@@ -230,7 +231,7 @@ def _term_text(atom: _Atom, weight: Fraction | int) -> str:
     return top if bottom == "1" else f"{top}/{bottom}"
 
 
-def _bracketed(value: Real) -> str:
+def _bracketed(value: _Operand) -> str:
     [(atom, weight), *others] = _terms(value).items()
     is_plain = not others and weight == 1 and atom.name not in ("*", "/")
     return _text(value) if is_plain else f"({_text(value)})"

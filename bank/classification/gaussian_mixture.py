@@ -13,10 +13,11 @@ from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.classification import SKIP_SHARES, VARIANCE_AS_DEVIATION
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.parts import Choice, Number, Probability
-from pgmquiz.bank.reals import Real, as_fraction, is_rational
+from pgmquiz.bank.reals import as_fraction, is_rational
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import STORIES, Measurements
 from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.closed_forms import Real
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.learning.gaussian import GaussianClassifier, GaussianScore, LogOdds
 

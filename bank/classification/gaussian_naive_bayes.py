@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
-from itertools import combinations_with_replacement, product
 from math import dist, log
 from statistics import fmean
 from typing import Any
@@ -13,6 +11,10 @@ from pgmquiz.bank.classification import normals
 from pgmquiz.bank.classification.bases import left_natural
 from pgmquiz.bank.classification.classes import class_choice, class_names, rival_winners
 from pgmquiz.bank.classification.columns import Columns
+from pgmquiz.bank.classification.measurements import (
+    SAME_VARIANCE,
+    draw_cases,
+)
 from pgmquiz.bank.classification.normals import Rational
 from pgmquiz.bank.classification.own_measurements import MEASURED, measured_table, point_between
 from pgmquiz.bank.classification.rounding import marked_fairly
@@ -32,16 +34,13 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import QUERY
 from pgmquiz.bank.own.tables import CLASS_COLUMN
 from pgmquiz.bank.parts import Number, Probability, Vector
-from pgmquiz.bank.reals import Real, as_fraction
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.measurements import STORIES, Measurements
 from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.closed_forms import Real
 from pgmquiz.solver.learning.gaussian import GaussianFit, LogOdds, Moments, fit_gaussian
 
-# For each feature, whether the two classes have the same variance.
-_SAME_VARIANCE = {"easy": [True], "medium": [False], "hard": [True, False]}
-# Dividing by twice any of these leaves a short decimal.
-_VARIANCES = (1, 2, 4, 5, 8)
 _CLEAR, _FOREGONE = Fraction(1, 5), 3  # natural log-odds
 _FARTHEST = 200  # beyond this exponent a calculator gives a density of 0
 _OWN_TRIES = 30
@@ -68,37 +67,14 @@ class Scene:
         return self.own_columns or normals.measured_columns(len(self.new_case))
 
 
-@cache
-def _deviations(size: int, variance: int) -> list[tuple[int, ...]]:
-    """The sets of small whole deviations from a mean that have this variance."""
-    candidates = combinations_with_replacement(range(-4, 5), size)
-    return [
-        own
-        for own in candidates
-        if not sum(own) and sum(d * d for d in own) == size * variance and len(set(own)) > 2
-    ]
-
-
 def draw(rng: Rng, level: Level) -> Scene:
     # Left to chance, the class with the nearer mean would almost always win.
     for _ in range(40 if level != "easy" and rng.chance(0.45) else 1):
-        scene = _draw_scene(rng, level)
+        story = rng.pick(STORIES)
+        scene = Scene(story, *draw_cases(rng, level, story), rng.pick("12"))
         if _nearer_mean_loses(scene):
             break
     return scene
-
-
-def _draw_scene(rng: Rng, level: Level) -> Scene:
-    story, sizes = rng.pick(STORIES), rng.shuffled([4, rng.pick([5, 6])])
-    columns, new_case = [], []
-    for measure, same in zip(story.features, rng.shuffled(_SAME_VARIANCE[level]), strict=False):
-        means = normals.draw_means(rng, measure, 2)
-        spreads = zip(means, _draw_deviations(rng, sizes, same), strict=True)
-        columns.append([[centre + deviation for deviation in own] for centre, own in spreads])
-        # Near the midpoint of the means, where the variances and the shares can tip the balance.
-        new_case.append((sum(means) + rng.between(-2, 3)) // 2)
-    cases = tuple(tuple(zip(*own, strict=True)) for own in zip(*columns, strict=True))
-    return Scene(story, cases, tuple(new_case), rng.pick("12"))
 
 
 def _nearer_mean_loses(scene: Scene) -> bool:
@@ -107,21 +83,8 @@ def _nearer_mean_loses(scene: Scene) -> bool:
     return (first - second) * (scores[0] - scores[1]) > 1e-12
 
 
-@cache
-def _variance_pairs(sizes: tuple[int, ...], same: bool) -> list[tuple[int, int]]:
-    """Variances for classes of these sizes that are the same, or else far apart."""
-    possible = product(*([v for v in _VARIANCES if _deviations(size, v)] for size in sizes))
-    return [(a, b) for a, b in possible if (a == b if same else max(a, b) >= 2 * min(a, b))]
-
-
-def _draw_deviations(rng: Rng, sizes: Sequence[int], same: bool) -> list[list[int]]:
-    """One feature's deviations in each class."""
-    variances = rng.pick(_variance_pairs(tuple(sizes), same))
-    return [rng.shuffled(rng.pick(own)) for own in map(_deviations, sizes, variances, strict=True)]
-
-
 def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
-    columns, cases = measured_table(rng, own, len(_SAME_VARIANCE[level]))
+    columns, cases = measured_table(rng, own, len(SAME_VARIANCE[level]))
     point = own.asked(MEASURED)
     asked = columns.labels[1] if point else rng.pick(columns.labels)
     asked = (own.asked(QUERY) or {}).get(columns.target, asked)
@@ -217,7 +180,7 @@ def _log_odds_from(means: Vector, variances: Vector, odds: LogOdds) -> Term:
     """The natural log-odds in terms of the student's own estimates."""
 
     def cost(index: int) -> Term:
-        distance: Term = means.entry(index) - odds.one.x[index // 2]
+        distance = means.entry(index) - odds.one.x[index // 2]
         variance = variances.entry(index)
         return (ln(variance) + distance**2 / variance) / 2
 
@@ -251,12 +214,12 @@ def _posterior(
 
 def _rivals(fit: GaussianFit, x: Sequence[Rational], odds: LogOdds) -> dict[NamedMistake, str]:
     """The class that each wrong procedure picks."""
-    closeness: dict[str, Real] = {
+    closeness = {
         label: -sum((at - own.mean) ** 2 for at, own in zip(x, moments, strict=True))
         for label, moments in fit.moments.items()
     }
     # Of two that agree the first is named, so nearest-mean is kept for where the variances decide.
-    without_shares = {odds.other.label: 0, odds.one.label: odds.value - odds.shares}
+    without_shares = {odds.other.label: Fraction(0), odds.one.label: odds.value - odds.shares}
     return rival_winners({SKIP_SHARES: without_shares, NEAREST_MEAN: closeness})
 
 

@@ -7,26 +7,27 @@ from math import log
 from operator import mul
 
 from pgmquiz.bank.classification import normals
+from pgmquiz.bank.classification.lines import (
+    Lines,
+    feature_lines,
+    formula_part,
+    line_text,
+    survives,
+    written,
+)
 from pgmquiz.bank.classification.normals import Rational
-from pgmquiz.bank.conventions import working_figures
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.formulas import exp
-from pgmquiz.bank.logarithms import NATURAL, LogBase, log_base
-from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.classification import DROP_EXPONENT_HALF, NATURAL_LOGARITHM, SKIP_SHARES
-from pgmquiz.bank.parts import Expression, Number, Probability
+from pgmquiz.bank.logarithms import log_base
+from pgmquiz.bank.mistakes.classification import SKIP_SHARES
+from pgmquiz.bank.parts import Number, Probability
 from pgmquiz.bank.reals import as_fraction, sum_text
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
-from pgmquiz.grader.numerals import fraction_text, to_figures
-from pgmquiz.grader.tolerance import read_tolerance
-from pgmquiz.solver.learning.gaussian import GaussianClassifier, LogOdds
+from pgmquiz.solver.learning.gaussian import LogOdds
 
 _VARIANCES = tuple(map(Fraction, ("1/2", "1", "2", "4", "5")))
 _UNEQUAL_SHARES = tuple(Fraction(own, 100) for own in (10, 20, 25, 30, 40, 60, 70, 75, 80, 90))
-
-_Lines = Sequence[tuple[Fraction, Fraction]]  # the slope and the constant that each feature adds
-_Terms = Sequence[tuple[Rational, str]]  # each coefficient, and what it multiplies
 
 
 @dataclass(frozen=True)
@@ -41,14 +42,6 @@ class Scene:
     variances: tuple[Rational, ...]  # for each feature
     point: tuple[Rational, ...]
     asks_tie: bool = False  # for the share that would put `point` on the boundary
-
-
-class _Line(Expression):
-    """A formula whose other keys are only its own roundings, so it is not "an example"."""
-
-    @property
-    def has_other_keys(self) -> bool:
-        return False
 
 
 def draw(rng: Rng, level: Level) -> Scene:
@@ -70,32 +63,22 @@ def pose(scene: Scene) -> Problem:
     require(scene.means[0][-1] != scene.means[1][-1], "the last feature's means must differ")
     features = normals.feature_names(len(scene.point))
     model = normals.classifier(scene.shares, scene.means, [scene.variances] * 2)
-    here, lines = model.log_odds(scene.point, "2", "1"), _lines(model, len(features))
+    here, lines = model.log_odds(scene.point, "2", "1"), feature_lines(model, len(features))
     boundary, posterior = _boundary_and_posterior(scene, here, slope=lines[-1][0])
     tie = [_tie(here, posterior)] if scene.asks_tie else []
-    evidence = as_fraction(sum(here.distances))
+    evidence = sum(here.distances, Fraction(0))
     aims = {
         "the point must favour a class, but not by far": 0 < abs(evidence) <= 3,
         "the posterior must not be extreme": abs(as_fraction(here.value)) <= 3,
-        "the figures that students keep must be enough": (
-            _survives(lines, here, boundary, posterior)
-            if log_base().is_natural
-            else _survives_in_base(scene, lines, here, boundary, posterior)
-        ),
+        "the figures that students keep must be enough": survives(lines, here, boundary, posterior),
     }
     return Problem(
-        [_formula(features, lines, here), boundary, posterior, *tie],
+        [formula_part(features, lines, here), boundary, posterior, *tie],
         identity=(scene.shares, scene.means, scene.variances, scene.point),
         facts=_facts(scene, lines, here) | {"evidence": evidence},
         figures={"graph": normals.model_figure(normals.measured_columns(len(features)))},
         aims=aims | normals.plausibility_aim(here.one, here.other),
     )
-
-
-def _lines(model: GaussianClassifier, width: int) -> _Lines:
-    """Each feature's distances are linear, so their values at 0 and at 1 settle them."""
-    at_zero, at_one = (model.log_odds([x] * width, "2", "1").distances for x in (0, 1))
-    return [(one - zero, zero) for zero, one in zip(at_zero, at_one, strict=True)]
 
 
 def _boundary_and_posterior(
@@ -113,130 +96,23 @@ def _boundary_and_posterior(
     )
 
 
-def _survives(lines: _Lines, here: LogOdds, boundary: Number, posterior: Number) -> bool:
-    """Whether both stay within tolerance when the formula's constant is rounded on the way."""
-    constant, shift = sum(own for _, own in lines), as_fraction(here.shares)
-    apart = constant + _kept(shift)
-    error = max(abs(own - constant - shift) for own in (apart, _kept(apart)))
-    root, belief = as_fraction(boundary.value), as_fraction(posterior.value)
-    # The log-odds at the point are rounded too.
-    in_odds = error + Fraction(5, 10 ** working_figures())
-    moved = [(root, error / abs(lines[-1][0])), (belief, in_odds * belief * (1 - belief))]
-    # Rounding the answer itself can use up the other half of the tolerance.
-    return all(2 * change <= _tolerance(key) for key, change in moved)
-
-
-def _survives_in_base(
-    scene: Scene, lines: _Lines, here: LogOdds, boundary: Number, posterior: Number
-) -> bool:
-    """In another base the slopes are rounded too."""
-    unit, (root, belief) = _log_e(), (as_fraction(own.value) for own in (boundary, posterior))
-    for slopes, constant in _rounded_lines(lines, as_fraction(here.shares), working_figures()):
-        at_point = constant + sum(map(mul, slopes, scene.point, strict=True))
-        error = abs(_kept(at_point) / unit - as_fraction(here.value))
-        shifted = abs(scene.point[-1] - at_point / slopes[-1] - root)
-        moved = [(root, shifted), (belief, error * belief * (1 - belief))]
-        if any(2 * change > _tolerance(key) for key, change in moved):
-            return False
-    return True
-
-
-def _log_e() -> Fraction:
-    return as_fraction(log_base().of(1))
-
-
-def _rounded(value: Fraction, figures: int) -> Fraction:
-    return Fraction(to_figures(value, figures))
-
-
-def _kept(value: Fraction) -> Fraction:
-    return _rounded(value, working_figures())
-
-
-def _tolerance(key: Fraction) -> Fraction:
-    return read_tolerance(f"{working_figures() - 1} figures", key)
-
-
-def _rounded_lines(
-    lines: _Lines, shift: Fraction, figures: int
-) -> list[tuple[list[Fraction], Fraction]]:
-    """The slopes and the constant in the course's base, as students may fairly round them."""
-    unit, constant = _log_e(), sum((own for _, own in lines), Fraction(0))
-    short, shares = _rounded(unit, figures), _rounded(shift * unit, figures)
-    slopes = [_rounded(slope * unit, figures) for slope, _ in lines]
-    return [
-        (slopes, _rounded((constant + shift) * unit, figures)),
-        (slopes, _rounded(constant * unit, figures) + shares),
-        ([slope * short for slope, _ in lines], constant * short + shares),
-    ]
-
-
-def _written(feature: str) -> str:
-    return f"x_{feature[1:]}" if feature[1:] else feature
-
-
-def _line_text(distances: _Terms, prior_odds: Rational, base: LogBase) -> str:
-    """The terms that the distances add to the natural log-odds, and then that of the shares."""
-    if not base.is_natural:
-        distances = [(1, f"({sum_text(distances)}){base.latex}(e)")]
-    shares = int(prior_odds != 1), f"{base.latex}({fraction_text(prior_odds)})"
-    return sum_text([*distances, shares])
-
-
-def _roundings(constant: Fraction, shift: Fraction) -> list[Fraction]:
-    """Fair roundings of their sum that a formula's tolerance, tighter than a number's, may miss."""
-    total = constant + shift
-    rounded = [constant + Fraction(to_figures(shift, 3))]
-    rounded += [Fraction(to_figures(total, figures)) for figures in (3, 4)]
-    return [own for own in dict.fromkeys(rounded) if abs(own - total) > Fraction(1, 2000)]
-
-
-def _formula(features: Sequence[str], lines: _Lines, odds: LogOdds) -> Expression:
-    names, base = list(map(_written, features)), log_base()
-    slopes = [slope for slope, _ in lines]
-    constant, shift = sum((own for _, own in lines), Fraction(0)), as_fraction(odds.shares)
-    if base.is_natural:
-        rounded = [(slopes, own) for own in _roundings(constant, shift)]
-    else:
-        rounded = [own for figures in (3, 4) for own in _rounded_lines(lines, shift, figures)]
-    also = [sum_text([*zip(a, names, strict=True), (b, "")]) for a, b in rounded]
-    terms = [*zip(slopes, names, strict=True), (constant, "")]
-    return _Line(
-        "formula",
-        _line_text(terms, odds.prior_odds, base),
-        symbols=dict.fromkeys(features, "real"),
-        also=list(dict.fromkeys(also)),
-        points=3,
-        slips=_wrong_lines(terms, odds.prior_odds),
-    )
-
-
-def _wrong_lines(terms: _Terms, prior_odds: Fraction) -> dict[NamedMistake, str]:
-    base, doubled = log_base(), [(2 * coefficient, name) for coefficient, name in terms]
-    return {
-        SKIP_SHARES: _line_text(terms, 1, base),
-        DROP_EXPONENT_HALF: _line_text(doubled, prior_odds, base),
-        NATURAL_LOGARITHM: _line_text(terms, prior_odds, NATURAL),
-    }
-
-
 def _tie(here: LogOdds, posterior: Probability) -> Probability:
     return Probability(
         "tie",
-        normals.posterior_from(sum(here.distances)),
+        normals.posterior_from(sum(here.distances, Fraction(0))),
         follows=1 / (1 + posterior / (1 - posterior) / here.prior_odds),
     )
 
 
-def _facts(scene: Scene, lines: _Lines, odds: LogOdds) -> dict[str, object]:
+def _facts(scene: Scene, lines: Lines, odds: LogOdds) -> dict[str, object]:
     features = normals.feature_names(len(lines))
-    names = list(map(_written, features))
+    names = list(map(written, features))
     slope, constant = lines[-1]
     constant += sum(a * x + b for (a, b), x in zip(lines[:-1], scene.point, strict=False))
     return {
         "features": features,
         "lines": [sum_text([(a, x), (b, "")]) for (a, b), x in zip(lines, names, strict=True)],
-        "last_line": _line_text([(slope, names[-1]), (constant, "")], odds.prior_odds, log_base()),
+        "last_line": line_text([(slope, names[-1]), (constant, "")], odds.prior_odds, log_base()),
         "odds": odds,
         "log": log_base(),
         "level_point": -constant / slope,

@@ -28,6 +28,7 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import GIVEN, QUERY
 from pgmquiz.bank.own.tables import CLASS_COLUMN
 from pgmquiz.bank.parts import Ask, Probability
+from pgmquiz.bank.reals import normalised
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.classes import STORIES, Classes
 from pgmquiz.grader.exercise import Level
@@ -137,18 +138,14 @@ def _from_table(rng: Rng, level: Level, own: Own) -> Scene:
     spare = (absent or features) if level == "hard" and len(features) > 1 else []
     return Scene(
         own_table.OWN_STORY,
-        _normalised(counts.sizes),
-        tuple(tuple(map(_normalised, values)) for values in counts.values),
+        normalised(counts.sizes),
+        tuple(tuple(map(normalised, values)) for values in counts.values),
         case,
         own_table.asked_class(rng, own, columns, possible),
         asks_tie=level == "medium" and len(possible) == len(columns.labels) == 2,
         unrecorded=(spare[-1] if own.asked(GIVEN) else rng.pick(spare)) if spare else None,
         own_columns=columns,
     )
-
-
-def _normalised(counts: Sequence[int]) -> tuple[Fraction, ...]:
-    return tuple(Fraction(count, sum(counts)) for count in counts)
 
 
 def pose(scene: Scene) -> Problem:

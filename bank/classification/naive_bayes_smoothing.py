@@ -5,13 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 from pgmquiz.bank.classification import bernoulli, own_table, scoring
 from pgmquiz.bank.classification.classes import class_choice, rival_winners
 from pgmquiz.bank.classification.counts import Counts, Pseudo
+from pgmquiz.bank.classification.zero_counts import (
+    draw_zeros,
+    own_counts,
+    unseen_values,
+    with_zeros,
+)
 from pgmquiz.bank.conventions import conventions
-from pgmquiz.bank.family import Family, Problem, require
+from pgmquiz.bank.family import Family, Problem, require, screen
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.formulas import Operand, Term, vector_of
 from pgmquiz.bank.mistakes import NamedMistake
@@ -29,7 +35,7 @@ from pgmquiz.bank.own.keys import GIVEN, QUERY
 from pgmquiz.bank.own.tables import CLASS_COLUMN, PSEUDO_COUNT
 from pgmquiz.bank.parts import Ask, Vector
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.stories.classes import STORIES, Classes, Feature
+from pgmquiz.bank.stories.classes import STORIES, Classes
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.numerals import exact_decimal
 from pgmquiz.solver.learning.counting import CountedRow, Fit, beta_pseudo_counts
@@ -42,8 +48,6 @@ _SHAPES: dict[str, tuple[int, list[tuple[int, int]], list[tuple[int, ...]]]] = {
     "medium": (3, [(1, 2), (2, 1), (1, 3), (3, 1)], [(8, 10), (8, 12), (9, 12), (10, 15)]),
     "hard": (3, [(2, 3), (3, 2)], [(6, 9, 12), (8, 8, 12), (8, 12, 12), (9, 9, 12), (9, 12, 12)]),
 }
-_OWN_WIDTHS = {"easy": 2, "medium": 3, "hard": 4}
-_OWN_TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -74,14 +78,6 @@ class Scene:
         return beta_pseudo_counts(*self.beta, self.mode) if self.has_prior else self.pseudo_count
 
 
-class _Zero(NamedTuple):
-    """A value that a feature never had in a class. Both are numbered from 0."""
-
-    label: int
-    feature: int
-    bit: str
-
-
 def draw(rng: Rng, level: Level) -> Scene:
     story, hard = rng.pick(STORIES), level == "hard"
     width, priors, denominators = _SHAPES[level]
@@ -90,56 +86,25 @@ def draw(rng: Rng, level: Level) -> Scene:
     sizes = [total - added for total in rng.shuffled(rng.pick(denominators))]
     # A class can also be ruled out by a feature that it always had, and that the new case lacks.
     unseen = {"easy": ["1"], "medium": [rng.pick("01")], "hard": rng.shuffled("01")}[level]
-    zeros = _draw_zeros(rng, story.features[:width], len(sizes), unseen)
-    counts = _with_zeros(bernoulli.draw_counts(rng, story, sizes, width), zeros)
+    zeros = draw_zeros(rng, story.features[:width], len(sizes), unseen)
+    counts = with_zeros(bernoulli.draw_counts(rng, story, sizes, width), zeros)
     asked, bits = zeros[0].label, {zero.feature: zero.bit for zero in zeros}
     # The other features point to the asked class, so that smoothing has a chance to rescue it.
     for feature, column in enumerate(zip(*counts.ones, strict=True)):
         is_typical = Fraction(column[asked], sizes[asked]) > Fraction(sum(column), sum(sizes))
         bits.setdefault(feature, "1" if is_typical else "0")
     new_case = "".join(bits[feature] for feature in range(width))
-    return Scene(
-        story,
-        counts,
-        new_case,
-        counts.columns.labels[asked],
-        beta,
-        mode=hard,
-        smooths_shares=hard,
-        asks_class=level != "easy",
-    )
-
-
-def _draw_zeros(
-    rng: Rng, features: Sequence[Feature], classes: int, bits: Sequence[str]
-) -> list[_Zero]:
-    """Each bit goes unseen in a class that it suits least. No two share a feature or a class."""
-    zeros: list[_Zero] = []
-    for bit in bits:
-        options = [
-            _Zero(label, index, bit)
-            for index, feature in enumerate(features)
-            for label, leaning in enumerate(feature.leaning[:classes])
-            if leaning == (min if bit == "1" else max)(feature.leaning[:classes])
-            and all(label != zero.label and index != zero.feature for zero in zeros)
-        ]
-        require(options, "each zero must rule out a class of its own")
-        zeros.append(rng.pick(options))
-    return zeros
-
-
-def _with_zeros(counts: Counts, zeros: Sequence[_Zero]) -> Counts:
-    ones = list(map(list, counts.ones))
-    for label, feature, bit in zeros:
-        ones[label][feature] = 0 if bit == "1" else counts.sizes[label]
-    return Counts.of_bits(counts.sizes, ones)
+    scene = Scene(story, counts, new_case, counts.columns.labels[asked], beta, mode=hard)
+    scene = replace(scene, smooths_shares=hard, asks_class=level != "easy")
+    screen(_aims(scene, _smoothed(scene)[1]))
+    return scene
 
 
 def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
-    counts = _own_counts(rng, level, own)
+    counts = own_counts(rng, level, own)
     columns, is_open, hard = counts.columns, own.asked(GIVEN) is None, level == "hard"
     case = columns.event(own_table.new_case(rng, own, columns))
-    if is_open and (unseen := _unseen(counts, (own.asked(QUERY) or {}).get(columns.target))):
+    if is_open and (unseen := unseen_values(counts, (own.asked(QUERY) or {}).get(columns.target))):
         case.update([rng.pick(unseen)])
     asked = own_table.asked_class(rng, own, columns, own_table.ruled_out(counts, case))
     scene = Scene(own_table.OWN_STORY, counts, tuple(case.values()), asked, smooths_shares=hard)
@@ -153,36 +118,18 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     return scene
 
 
-def _own_counts(rng: Rng, level: Level, own: Own) -> Counts:
-    """Features with a zero count are sought, though a table need have none."""
-    target = own_table.class_column(own)
-    records = own_table.labelled_records(own, target)
-    for _ in range(1 if own.asked(GIVEN) else _OWN_TRIES):
-        features = own_table.features_to_classify(rng, own, target, _OWN_WIDTHS[level])
-        if _unseen(counts := own_table.counted(own, target, features, records)):
-            break
-    return counts
-
-
-def _unseen(counts: Counts, asked: str | None = None) -> list[tuple[str, str]]:
-    """Each value of a feature that the asked class, or else some class, never had."""
-    columns = counts.columns
-    return [
-        (feature, state)
-        for label, own in zip(columns.labels, counts.values, strict=True)
-        for (feature, states), seen in zip(columns.states.items(), own, strict=True)
-        for state, count in zip(states, seen, strict=True)
-        if not count and asked in (None, label)
-    ]
+def _smoothed(scene: Scene) -> tuple[Fit, Classification]:
+    columns, fit = scene.counts.columns, scene.counts.fit(scene.pseudo, scene.share_pseudo)
+    scored = classify(fit.network, columns.target, columns.event(scene.new_case))
+    scoring.require_winner(scored)
+    return fit, scored
 
 
 def pose(scene: Scene) -> Problem:
     columns, asked = scene.counts.columns, scene.asked_class
     case = columns.event(scene.new_case)
-    raw_fit, fit = scene.counts.fit(), scene.counts.fit(scene.pseudo, scene.share_pseudo)
+    raw_fit, (fit, scored) = scene.counts.fit(), _smoothed(scene)
     raw = score_classes(raw_fit.network, columns.target, case)
-    scored = classify(fit.network, columns.target, case)
-    scoring.require_winner(scored)
     zeros = _zero_counts(raw_fit, raw)
     facts = {"raw": raw, "fit": fit, "zeros": zeros, "has_prior": scene.has_prior}
     return Problem(
@@ -192,7 +139,7 @@ def pose(scene: Scene) -> Problem:
         | facts
         | {"smooths_shares": bool(scene.share_pseudo)},
         figures={"graph": graph_figure(fit.graph, observed=case)},
-        aims=scoring.decision_aims(scored) | _aims(scene, asked in zeros, scored.posterior(asked)),
+        aims=_aims(scene, scored),
     )
 
 
@@ -200,15 +147,16 @@ def _smoothing(scene: Scene) -> object:
     return scene.beta if scene.pseudo_count == 1 else scene.pseudo_count
 
 
-def _aims(scene: Scene, is_ruled_out: bool, belief: Fraction) -> dict[str, bool]:
+def _aims(scene: Scene, scored: Classification) -> dict[str, bool]:
     """An instructor's table need have no zero count, and then it is only an exercise in adding."""
-    is_own = scene.counts.columns.is_own
-    if is_own and not _unseen(scene.counts):
-        return {}
+    is_own, asked = scene.counts.columns.is_own, scene.asked_class
+    if is_own and not unseen_values(scene.counts):
+        return scoring.decision_aims(scored)
     least = Fraction(3 if scene.asks_class and not is_own else 1, 10)
-    return {
-        "the raw counts must rule out the asked class": is_ruled_out,
-        "smoothing must give the asked class a fair chance": belief >= least,
+    ruled_out = own_table.ruled_out(scene.counts, scored.features)
+    return scoring.decision_aims(scored) | {
+        "the raw counts must rule out the asked class": asked in ruled_out,
+        "smoothing must give the asked class a fair chance": scored.posterior(asked) >= least,
     }
 
 

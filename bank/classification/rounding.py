@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from fractions import Fraction
 
 from pgmquiz.bank.classification.columns import Columns
 from pgmquiz.bank.conventions import conventions, working_figures
 from pgmquiz.bank.logarithms import log_base
 from pgmquiz.bank.parts import Number, Vector
-from pgmquiz.bank.reals import as_fraction
-from pgmquiz.grader.numerals import last_place, to_figures
+from pgmquiz.bank.reals import as_fraction, rounded_to
+from pgmquiz.grader.numerals import last_place
 from pgmquiz.solver.learning.gaussian import LogOdds
 
 
@@ -34,9 +33,9 @@ def _survives(means: Vector, variances: Vector, log_odds: Number) -> bool:
     keys = {part.id: tuple(map(as_fraction, part.value)) for part in (means, variances)}
     # A whole key is matched exactly, however long it is.
     wholes = [own for key in keys.values() for own in key if own.denominator == 1]
-    if any(Fraction(to_figures(own, figures - 1)) != own for own in wholes):
+    if any(rounded_to(own, figures - 1) != own for own in wholes):
         return False
-    kept = {n: tuple(Fraction(to_figures(own, figures)) for own in key) for n, key in keys.items()}
+    kept = {n: tuple(rounded_to(own, figures) for own in key) for n, key in keys.items()}
     if kept == keys:
         return True
     formulas = filter(None, (variances.followed(), log_odds.followed()))
@@ -52,5 +51,5 @@ def _adds_up(columns: Columns, odds: LogOdds, log_odds: Number) -> bool:
     if not columns.is_own and base.is_natural and conventions().variance == "n":
         return True  # the distances are short decimals
     terms = (as_fraction(base.of(own)) for own in (odds.shares, *odds.widths, *odds.distances))
-    total = sum(Fraction(to_figures(own, figures)) for own in terms)
+    total = sum(rounded_to(own, figures) for own in terms)
     return 2 * abs(total - key) <= last_place(key, figures - 1)

@@ -33,6 +33,7 @@ from pgmquiz.bank.own.casting import Candidate, Casting, is_handy
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import GIVEN, QUERY
 from pgmquiz.bank.parts import Probability
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.two_causes import STORIES
 from pgmquiz.bank.working import Working
@@ -102,7 +103,7 @@ def pose(scene: Scene, asks_first_steps: bool = True) -> Problem:
     risks = _risks(scene)
     parts = _first_steps(scene, risks) if asks_first_steps else {}
     parts |= _beliefs(scene, table, _weights_from(scene, parts, table), prior)
-    before, after = parts["before"].value, parts["after"].value
+    before, after = (as_fraction(parts[name].value) for name in ("before", "after"))
     return Problem(
         list(parts.values()),
         identity=with_focus(

@@ -25,7 +25,7 @@ from pgmquiz.bank.mistakes.learning import (
 )
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
-from pgmquiz.bank.reals import Real, as_fraction
+from pgmquiz.bank.reals import Real, as_fraction, normalised
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
@@ -123,12 +123,12 @@ def _weights(mixture: Mixture, step: EmStep) -> list[Vector]:
     return [
         _LongVector(
             f"weights-{k + 1}",
-            [_normalised(own)[k] for own in joints],
+            [normalised(own)[k] for own in joints],
             points=1 if k else 2,
             probability=True,
             slips={
                 SKIP_NORMALISING: [own[k] for own in joints],
-                SKIP_SHARES: [_normalised(own)[k] for own in unshared],
+                SKIP_SHARES: [normalised(own)[k] for own in unshared],
             },
             labels=[f"q{number}" for number in tables],
             block="weights",
@@ -136,11 +136,6 @@ def _weights(mixture: Mixture, step: EmStep) -> list[Vector]:
         )
         for k, label in enumerate(mixture.classes[:-1])
     ]
-
-
-def _normalised(weights: Sequence[Fraction]) -> list[Fraction]:
-    total = sum(weights)
-    return [weight / total for weight in weights]
 
 
 def _masses(mixture: Mixture, weights: Sequence[Vector]) -> list[tuple[Any, ...]]:
@@ -170,7 +165,7 @@ def _shares(
     def shares(fit: Fit) -> list[Fraction]:
         return list(map(fit.row(mixture.hidden).estimate, mixture.classes))
 
-    follows = [sum(own) / len(step.rows) for own in masses]
+    follows: list[Any] = [sum(own) / len(step.rows) for own in masses]
     if len(follows) == 2:
         slips = {mistake: shares(fit)[0] for mistake, fit in wrong.items()}
         return Probability("shares", shares(step.fit)[0], slips=slips, follows=follows[0])

@@ -2,32 +2,33 @@
 
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
-from typing import Any, Literal
+from typing import Any
 
 from pgmquiz.bank.family import Family, Problem, require
-from pgmquiz.bank.learning.ratings import RATING, Ratings, draw_records
+from pgmquiz.bank.learning.own_smoothing import OWN
+from pgmquiz.bank.learning.ratings import PAIRS, RATING, Ratings, draw_records
 from pgmquiz.bank.learning.records import (
-    Cases,
     Records,
-    Setting,
-    given_by,
-    is_lone_cause,
-    separate_tables,
     words_for,
+)
+from pgmquiz.bank.learning.smoothed_rows import (
+    PSEUDO_COUNTS,
+    USES,
+    Scene,
+    are_limits_apart,
+    asked_row,
+    draw_target,
+    is_dull,
+    posterior_factors,
 )
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.classification import TRUST_ZERO_COUNT
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.mistakes.learning import ONE_PSEUDO_COUNT, UNSMOOTHED_PARENT, ZERO_FOR_UNSEEN
-from pgmquiz.bank.own import Adapter
-from pgmquiz.bank.own.drawn import Own
-from pgmquiz.bank.own.keys import GIVEN, NODE
 from pgmquiz.bank.own.letters import spare_letters
-from pgmquiz.bank.own.preferences import preferred
-from pgmquiz.bank.own.tables import PSEUDO_COUNT, column_name, uses_every_record
 from pgmquiz.bank.parts import Ask, Number, Probability, Vector
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.stories.ratings import STORIES
@@ -35,50 +36,13 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.learning.counting import CountedRow, Fit, fit
 from pgmquiz.solver.models import Event
 
-_PAIRS = ("00", "01", "10", "11")
-_PSEUDO_COUNTS = (Fraction(1, 2), Fraction(1), Fraction(2), Fraction(3))
-# To be solved for. A whole number is marked exactly, which working in decimals can miss.
-_SOUGHT = (Fraction(1, 4), Fraction(1, 2), Fraction(3, 2), Fraction(5, 2))
-
-Use = Literal["entries", "row", "joint", "posterior"]
-_USES: dict[Level, Use] = {"easy": "entries", "medium": "joint", "hard": "posterior"}
-
-
-@dataclass(frozen=True)
-class Scene:
-    """With its parents at `setting`, one state of `node` is `seen`, and a `rare` one is not.
-
-    The row is `used` for those two entries, or is asked for whole, and then perhaps used for a
-    new case with the rare state. A `target` asks for the pseudo-count that gives that state this
-    probability. An instructor's data may have seen every state. If it `is_plain`, it has no row
-    that tells the mistakes apart.
-    """
-
-    data: Cases
-    node: str
-    pseudo: Fraction
-    setting: Setting
-    seen: str
-    rare: str
-    used: Use = "entries"
-    target: Fraction | None = None
-    is_plain: bool = False
-
-    @property
-    def parents(self) -> tuple[str, ...]:
-        return self.data.graph.parents[self.node]
-
-    @property
-    def new(self) -> dict[str, str]:
-        return given_by(self.data, self.node, self.setting) | {self.node: self.rare}
-
 
 def draw(rng: Rng, level: Level) -> Scene:
     scale = rng.between(4, 6) if level == "easy" else rng.between(4, 5)
     if level == "easy":
         setting, settings = "", [""] * rng.between(6, 9)
     else:
-        choices = ("0", "1") if level == "medium" else _PAIRS
+        choices = ("0", "1") if level == "medium" else PAIRS
         setting = rng.pick(choices)
         settings = [*choices * 2, setting, setting, *(rng.pick(choices) for _ in range(4))]
     records = draw_records(rng, settings, scale)
@@ -89,102 +53,18 @@ def draw(rng: Rng, level: Level) -> Scene:
         flipped = "10"[int(setting[0])] + setting[1:]
         absent = [own for own in absent if flipped + own in records]
     require(absent, "a rating must be unseen")
-    pseudo = rng.pick(_PSEUDO_COUNTS)
-    target = _target(rng, pseudo, len(ratings), scale)
+    pseudo = rng.pick(PSEUDO_COUNTS)
+    target = draw_target(rng, pseudo, len(ratings), scale)
     seen, rare = rng.pick(ratings), rng.pick(absent)
     data = Ratings(rng.pick(STORIES), scale, records)
-    scene = Scene(data, RATING, pseudo, tuple(setting), seen, rare, _USES[level])
+    scene = Scene(data, RATING, pseudo, tuple(setting), seen, rare, USES[level])
     return replace(scene, target=target) if level == "hard" else scene
-
-
-def _target(rng: Rng, pseudo: Fraction, cases: int, scale: int) -> Fraction:
-    other = rng.pick([own for own in _SOUGHT if own != pseudo])
-    return other / (cases + scale * other)
-
-
-def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
-    data, node = separate_tables(rng, own)
-    pseudo = own.asked(PSEUDO_COUNT) or rng.pick(_PSEUDO_COUNTS)
-    fitted = fit(data.graph, data.states, data.rows, pseudo)
-    scenes = preferred(
-        _questions(level, own, data, node, fitted, pseudo),
-        lambda s: not _counted(s, fitted).counts[s.rare],
-        lambda s: _are_limits_apart(s, fitted),
-        lambda s: not _is_dull(s, fitted),
-        lambda s: s.used == _USES[level],
-    )
-    scene = rng.pick(scenes)
-    counted = _counted(scene, fitted)
-    if level == "hard" and not counted.counts[scene.rare]:
-        scene = replace(scene, target=_target(rng, pseudo, int(counted.seen), len(counted.counts)))
-    is_settled = own.asked(GIVEN) is not None and own.asked(PSEUDO_COUNT) is not None
-    is_weak = counted.counts[scene.rare] or not _are_limits_apart(scene, fitted)
-    return replace(scene, is_plain=bool(is_weak) and uses_every_record(own) and not is_settled)
-
-
-def _questions(
-    level: Level, own: Own, data: Records, node: str, fitted: Fit, pseudo: Fraction
-) -> list[Scene]:
-    """All that the file's question allows, at this level and below it."""
-    given, parents = own.asked(GIVEN) or {}, data.graph.parents[node]
-    name = column_name(own, node)
-    require(set(given) <= {*parents, node}, f"`given` must name only {name} and its parents")
-    scenes = []
-    for setting, counted in fitted.tables[node].items():
-        seen = [state for state, count in counted.counts.items() if count]
-        for rare in counted.counts if seen else ():
-            if given.items() <= {**counted.given, node: rare}.items():
-                scenes += [
-                    Scene(data, node, pseudo, setting, state, rare, used)
-                    for state in [own for own in seen if own != rare] or seen
-                    for used in _uses(level, data, node)
-                    if used != "entries" or state != rare
-                ]
-    require(scenes, f"some record must match `given` in the parents of {name}, or no count is left")
-    return scenes
-
-
-def _uses(level: Level, data: Records, node: str) -> list[Use]:
-    parents = data.graph.parents[node]
-    if level == "easy" or not parents:
-        return ["entries", "row"]
-    uses: list[Use] = ["row" if any(data.graph.parents[own] for own in parents) else "joint"]
-    return (
-        [*uses, "posterior"] if level == "hard" and is_lone_cause(data, parents[0], node) else uses
-    )
-
-
-def _counted(scene: Scene, fitted: Fit) -> CountedRow:
-    return fitted.tables[scene.node][scene.setting]
-
-
-def _are_limits_apart(scene: Scene, fitted: Fit) -> bool:
-    counted = _counted(scene, fitted)
-    raw, scale = Fraction(counted.counts[scene.seen], counted.seen), len(counted.counts)
-    # Of two states, one is unseen only if the other is all that was seen.
-    return abs(raw - Fraction(1, scale)) >= Fraction(1, 10) and (raw < 1 or scale == 2)
-
-
-def _is_dull(scene: Scene, fitted: Fit) -> bool:
-    """Whether the posterior is just the prior, or even."""
-    if scene.used != "posterior":
-        return False
-    priors, chances = zip(*_factors(scene, fitted).values(), strict=True)
-    weights = set(map(Fraction.__mul__, priors, chances, strict=True))
-    return len(set(chances)) == 1 or len(weights) == 1
-
-
-def _factors(scene: Scene, fitted: Fit) -> dict[str, tuple[Fraction, Fraction]]:
-    """For each state of the first parent, the new case's first, its entry and that of the node."""
-    cause, new = scene.parents[0], scene.new
-    worlds = {state: new | {cause: state} for state in (new[cause], *fitted.states[cause])}
-    return {s: (fitted.entry(cause, w), fitted.entry(scene.node, w)) for s, w in worlds.items()}
 
 
 def pose(scene: Scene) -> Problem:
     data = scene.data
     fitted = fit(data.graph, data.states, data.rows, scene.pseudo)
-    counted, scale = _counted(scene, fitted), len(data.states[scene.node])
+    counted, scale = asked_row(scene, fitted), len(data.states[scene.node])
     require(counted.counts[scene.seen], "the state that is called seen must occur")
     trust, kinds = Fraction(counted.seen, counted.total), sum(map(bool, counted.counts.values()))
     only_seen = {ZERO_FOR_UNSEEN: Fraction(1, kinds)} if kinds < scale else {}
@@ -204,9 +84,9 @@ def pose(scene: Scene) -> Problem:
                 scene.is_plain or kinds < scale
             ),
             "the observed frequency must be 0.1 away from uniform, and not the only one": (
-                scene.is_plain or _are_limits_apart(scene, fitted)
+                scene.is_plain or are_limits_apart(scene, fitted)
             ),
-            "the posterior must not be the prior, or even": not _is_dull(scene, fitted),
+            "the posterior must not be the prior, or even": not is_dull(scene, fitted),
         },
     )
 
@@ -256,7 +136,7 @@ def _entries(scene: Scene, counted: CountedRow) -> list[Ask[Any]]:
 
 def _row_and_use(scene: Scene, fitted: Fit) -> list[Ask[Any]]:
     """The row, then a new case with the rare state: its probability, or its first parent."""
-    counted, states = _counted(scene, fitted), fitted.states[scene.node]
+    counted, states = asked_row(scene, fitted), fitted.states[scene.node]
     wrong = _tested(counted, _faulty(counted, scene.pseudo))
     row = Vector("row", counted.estimates, points=2, probability=True, labels=states, **wrong)
     if scene.used == "row":
@@ -275,7 +155,7 @@ def _row_and_use(scene: Scene, fitted: Fit) -> list[Ask[Any]]:
 
 
 def _posterior(scene: Scene, fitted: Fit, entry: Any, raws: dict[str, Fraction]) -> Probability:
-    cause, given, factors = scene.parents[0], scene.new, _factors(scene, fitted)
+    cause, given, factors = scene.parents[0], scene.new, posterior_factors(scene, fitted)
     query = {cause: given.pop(cause)}
     weights = [prior * chance for prior, chance in factors.values()]
     unsmoothed = [raws[state] * chance for state, (_, chance) in factors.items()]
@@ -345,5 +225,4 @@ def recompute(scene: Scene) -> dict[str, object]:
     return keys
 
 
-_OWN = Adapter(draw_own, ["data"], settled_by=[GIVEN, PSEUDO_COUNT], extras=[NODE])
-FAMILY = Family(draw, pose, recompute, own=_OWN)
+FAMILY = Family(draw, pose, recompute, own=OWN)

@@ -8,7 +8,7 @@ from itertools import chain, pairwise
 from math import isclose, log, prod
 from typing import NamedTuple
 
-from pgmquiz.bank.family import require
+from pgmquiz.bank.family import screen
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.graphs.directed import Nodes, numbered
 from pgmquiz.solver.models import BINARY, BayesNet, Event
@@ -224,9 +224,7 @@ def _survives_rounding(mixture: Mixture, update: Update) -> bool:
 
 
 def screened[MixtureT: Mixture](mixture: MixtureT) -> MixtureT:
-    """Reject a dull draw now, before any exact work is paid for."""
-    for aim, met in aims(mixture).items():
-        require(met, aim)
+    screen(aims(mixture))
     return mixture
 
 

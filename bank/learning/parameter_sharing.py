@@ -8,11 +8,11 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from pgmquiz.bank.family import Family, Problem, require
-from pgmquiz.bank.figures import graph_figure, hmm_positions
+from pgmquiz.bank.family import Family, Problem, require, screen
+from pgmquiz.bank.learning.paths import Paths, draw_paths, new_path
 from pgmquiz.bank.learning.ratings import Ratings, draw_records
 from pgmquiz.bank.learning.records import Records
-from pgmquiz.bank.learning.shared_columns import new_case, shared_records
+from pgmquiz.bank.learning.shared_columns import asked_tables, new_case, shared_records
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS
 from pgmquiz.bank.mistakes.learning import (
@@ -28,44 +28,13 @@ from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.own.tables import uses_every_record
 from pgmquiz.bank.parts import Ask, Count, Probability, Table, Vector
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.stories import ratings, sequences
+from pgmquiz.bank.stories import ratings
 from pgmquiz.grader.exercise import Level
-from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
 from pgmquiz.solver.graphs.parameters import count_parameters
 from pgmquiz.solver.inference.hmm import hmm_graph, hmm_sharing
 from pgmquiz.solver.learning.counting import Fit, fit
-from pgmquiz.solver.models import Event, Groups, States
-
-_MOST_TABLES, _MOST_ENTRIES = 3, 30
-
-Path = tuple[tuple[str, str], ...]  # a state and its reading at each step
-
-
-@dataclass(frozen=True)
-class Paths:
-    """Sequences of equal length, with the states recorded as well as the readings."""
-
-    story: sequences.SequenceStory
-    hidden: Nodes
-    symbols: Nodes
-    paths: tuple[Path, ...]
-
-    @property
-    def graph(self) -> Dag:
-        return hmm_graph(len(self.paths[0]))
-
-    @property
-    def states(self) -> States:
-        return {node: self.hidden if node[0] == "Z" else self.symbols for node in self.graph.nodes}
-
-    @property
-    def rows(self) -> list[Event]:
-        return list(map(_event, self.paths))
-
-    @property
-    def figure(self) -> Figure:
-        return graph_figure(self.graph, at=hmm_positions(len(self.paths[0])))
+from pgmquiz.solver.models import Event, Groups
 
 
 @dataclass(frozen=True)
@@ -83,12 +52,6 @@ class Scene:
     is_plain: bool = False
 
 
-def _event(path: Path) -> Event:
-    return {
-        f"{n}{t}": own for t, step in enumerate(path, 1) for n, own in zip("ZX", step, strict=True)
-    }
-
-
 def draw(rng: Rng, level: Level) -> Scene:
     if level == "easy":
         ones = rng.between(2, 4)
@@ -99,31 +62,16 @@ def draw(rng: Rng, level: Level) -> Scene:
         unseen = [own for own in pairs if own not in records]
         require(unseen, "a possible case must be new")
         return Scene(data, data.event(rng.pick(unseen)), rng.between(4, 9))
-    story, kinds = rng.pick(sequences.STORIES), 2 if level == "medium" else 3
-    hidden, symbols = story.some_states(kinds), story.some_symbols(kinds)
-    drawn = tuple(_path(rng, hidden, symbols) for _ in range(kinds + 1))
-    moves = [(own[t][0], own[t + 1]) for own in drawn for t in range(len(own) - 1)]
-    new = [rng.pick(drawn)[0]]
-    for _ in range(2):
-        onward = [step for state, step in moves if state == new[-1][0]]
-        require(onward, "every state must be left")
-        new.append(rng.pick(onward))
-    return Scene(Paths(story, hidden, symbols, drawn), _event(tuple(new)), 10 * rng.between(1, 5))
+    paths = draw_paths(rng, 2 if level == "medium" else 3)
+    scene = Scene(paths, new_path(rng, paths), 10 * rng.between(1, 5))
+    screen(_aims(scene, _pooled(scene)))
+    return scene
 
 
 def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     data = shared_records(own)
     pooled = fit(data.graph, data.states, data.rows, shared=data.shared)
-    usable = [group for group in pooled.groups if _can_be_asked(pooled, group[0])]
-    wanted = [group[0] for group in usable if group[1:]][: 1 if level == "easy" else _MOST_TABLES]
-    require(
-        wanted,
-        f"a shared table must have data for every row, and at most {_MOST_ENTRIES} entries, as it "
-        "is estimated whole; add records, or give it fewer parents or states",
-    )
-    if level != "easy":
-        wanted += [group[0] for group in usable if not group[1:]]
-    asked = tuple(node for node in data.graph.order if node in wanted[:_MOST_TABLES])
+    asked = asked_tables(data, pooled, level)
     if (given := own.asked(GIVEN)) is None:
         return Scene(data, new_case(rng, data, pooled), 0, asked, uses_every_record(own))
     require(
@@ -133,24 +81,8 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     return Scene(data, {n: given[n] for n in data.graph.order if n in given}, 0, asked)
 
 
-def _can_be_asked(pooled: Fit, node: str) -> bool:
-    rows = pooled.tables[node].values()
-    return len(rows) * len(pooled.states[node]) <= _MOST_ENTRIES and all(row.seen for row in rows)
-
-
 def _singles(records: Sequence[str]) -> list[str]:
     return sorted({own[0] + rating for own in records for rating in own[1:]})
-
-
-def _path(rng: Rng, hidden: Nodes, symbols: Nodes) -> Path:
-    """A state tends to last, and to give the reading in the same place of the scale."""
-    places = range(len(hidden))
-    state, steps = rng.pick(places), []
-    for _ in range(5):
-        near = [own for own in places if abs(own - state) == 1]
-        steps.append((hidden[state], symbols[state if rng.chance(0.72) else rng.pick(near)]))
-        state = state if rng.chance(0.35) else rng.pick(places)
-    return tuple(steps)
 
 
 def _model(data: Ratings | Paths | Records, size: int = 0) -> tuple[Dag, Groups]:
@@ -173,15 +105,20 @@ def _owners(scene: Scene) -> dict[str, str]:
     return {"cause": data.causes[0], "rating": "R1"}
 
 
-def pose(scene: Scene) -> Problem:
-    data, (graph, shared) = scene.data, _model(scene.data)
-    states, rows = data.states, data.rows
-    pooled, apart = fit(graph, states, rows, shared=shared), fit(graph, states, rows)
-    owners = _owners(scene)
+def _pooled(scene: Scene) -> Fit:
+    graph, shared = _model(scene.data)
+    pooled = fit(graph, scene.data.states, scene.data.rows, shared=shared)
     require(
-        all(row.seen for node in owners.values() for row in pooled.tables[node].values()),
+        all(row.seen for node in _owners(scene).values() for row in pooled.tables[node].values()),
         "every row of every table must have data",
     )
+    return pooled
+
+
+def pose(scene: Scene) -> Problem:
+    data, pooled, owners = scene.data, _pooled(scene), _owners(scene)
+    states, rows = data.states, data.rows
+    apart = fit(pooled.graph, states, rows)
     tables = {node: _table(scene, name, node, pooled, apart) for name, node in owners.items()}
     joint = _joint(scene.new, pooled, tables)
     indexes = tuple(sorted(tuple(states[n].index(own) for n, own in r.items()) for r in rows))
@@ -190,8 +127,8 @@ def pose(scene: Scene) -> Problem:
         identity=(indexes, tuple(states[node].index(own) for node, own in scene.new.items())),
         facts={"is_hmm": isinstance(data, Paths), "fit": pooled, "apart": apart, **_facts(data)},
         figures={"graph": data.figure},
-        aims=_aims(scene, [_estimates(pooled, node) for node in tables])
-        | {"the new case must be possible under the fitted model": joint.value > 0},
+        aims=_aims(scene, pooled)
+        | {"the new case must be possible under the fitted model": bool(joint.value)},
     )
 
 
@@ -203,7 +140,8 @@ def _facts(data: Ratings | Paths | Records) -> dict[str, Any]:
     return {"story": data.story, "case": case, "width": "K"}
 
 
-def _aims(scene: Scene, tables: Sequence[Sequence[Sequence[Fraction]]]) -> dict[str, bool]:
+def _aims(scene: Scene, pooled: Fit) -> dict[str, bool]:
+    tables = [_estimates(pooled, node) for node in _owners(scene).values()]
     has_story = not isinstance(scene.data, Records)
     return {
         "the data must suit the story": not has_story or all(map(_is_plausible, tables[1:])),

@@ -12,6 +12,7 @@ from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
 from pgmquiz.solver.models import BINARY, Event, States
 
 RATING = "R"
+PAIRS = ("00", "01", "10", "11")  # the settings of two causes
 
 
 @dataclass(frozen=True)

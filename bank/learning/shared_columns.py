@@ -7,10 +7,12 @@ from pgmquiz.bank.learning.records import Records, checked, has_parents, pooled_
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.preferences import preferred
 from pgmquiz.bank.rng import Rng
-from pgmquiz.solver.graphs.directed import Dag
+from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.learning.counting import Fit
 from pgmquiz.solver.models import BINARY, Event
 
+_MOST_TABLES, _MOST_ENTRIES = 3, 30
 _TRIES = 12  # to find a case that is possible, and not in the data
 
 
@@ -50,6 +52,25 @@ def _alike(own: Own, columns: Sequence[str]) -> Sequence[str]:
         lambda group: len({tuple(own.states[node]) == BINARY for node in group}) == 1,
         lambda group: len({tuple(own.states[node]) for node in group}) == 1,
     )[0]
+
+
+def asked_tables(data: Records, pooled: Fit, level: Level) -> Nodes:
+    """The first node of each table that is to be estimated. Shared ones are chosen first."""
+    usable = [group for group in pooled.groups if _can_be_asked(pooled, group[0])]
+    wanted = [group[0] for group in usable if group[1:]][: 1 if level == "easy" else _MOST_TABLES]
+    require(
+        wanted,
+        f"a shared table must have data for every row, and at most {_MOST_ENTRIES} entries, as it "
+        "is estimated whole; add records, or give it fewer parents or states",
+    )
+    if level != "easy":
+        wanted += [group[0] for group in usable if not group[1:]]
+    return tuple(node for node in data.graph.order if node in wanted[:_MOST_TABLES])
+
+
+def _can_be_asked(pooled: Fit, node: str) -> bool:
+    rows = pooled.tables[node].values()
+    return len(rows) * len(pooled.states[node]) <= _MOST_ENTRIES and all(row.seen for row in rows)
 
 
 def new_case(rng: Rng, data: Records, pooled: Fit) -> Event:

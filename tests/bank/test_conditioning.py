@@ -15,6 +15,7 @@ from pgmquiz.bank.conditioning import (
     posterior,
     three_nodes,
 )
+from pgmquiz.bank.conditioning.feature_pairs import class_network
 from pgmquiz.bank.review import exam_question
 from pgmquiz.bank.separation.d_separation import Claim
 from pgmquiz.bank.stories import classes, detectors, gates
@@ -161,7 +162,7 @@ def test_renaming_the_inputs_of_a_gate_makes_no_new_problem():
 
 def test_email_pair():
     story, rates = classes.STORIES[0], [Fraction(3, 4), Fraction(1, 6)]
-    net = mutual_information.class_network([Fraction(2, 5), Fraction(3, 5)], [rates, rates])
+    net = class_network([Fraction(2, 5), Fraction(3, 5)], [rates, rates])
     scene = mutual_information.Scene(story, story.features[:2], net, story.classes[:2], True)
     exercise = issue("mutual-information", scene)
     found = {part.id: part.key for part in exercise.parts}
