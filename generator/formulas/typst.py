@@ -66,7 +66,9 @@ def _write(element: Element) -> str:
 
 
 def _row(children: list[Element]) -> str:
-    written = " ".join(filter(None, map(_write, children))) or 'class("normal", "")'
+    # Typst prints a space that stands beside a word, so a comment parts those from the rest.
+    gap = "/**/" if any(own.tag == "mtext" for own in children) else " "
+    written = gap.join(filter(None, map(_write, children))) or 'class("normal", "")'
     ends = (children[0], children[-1]) if len(children) > 2 else ()
     stretches = ends and all(
         end.tag == "mo"

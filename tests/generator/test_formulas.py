@@ -176,3 +176,10 @@ def test_a_name_inside_a_formula_stays_text(engine, tmp_path, request):
     name = "a]#panic()</math>$&"
     pages = characters(printed(stating(f"@${math_text(name)}$!"), engine, tmp_path, request))
     assert f"@{name}!" in shapes("".join(character for character, _ in next(pages)[1]))
+
+
+@pytest.mark.parametrize("engine", ["pdf", "tex"])
+def test_a_name_with_signs_is_not_spaced_out(engine, tmp_path, request):
+    manifest = stating(f"@${math_text('q<=5_7')}$!")
+    at = dict(next(characters(printed(manifest, engine, tmp_path, request)))[1][::-1])
+    assert at["="][0] - at["<"][2] < 2.5 and at["<"][0] - at["q"][2] < 2.5  # a space is 3.5 points
