@@ -1,5 +1,6 @@
 """One request at a time to the service: a large input, and the growth from a tenth of it."""
 
+import re
 from statistics import median
 
 from inputs import answers, chain, write_roster
@@ -60,8 +61,10 @@ def measure(rng, folder):
             tools(client, 20, rng)
         small, large = (tools(client, n, rng) | a_class(client, n, rng, folder) for n in (40, 400))
         yield from (growth(label, small[label], seconds) for label, seconds in large.items())
+        [key, *_] = re.findall(r'name="form-key" value="(.+?)"', client.get("/").text)
+        form = {"form-key": key, "level": "medium"}
         starts = [
-            timed(client.post, "/practice", data={"choice": entry.id, "level": "medium"})
+            timed(client.post, "/practice", data=form | {"choice": entry.id})
             for entry in 2 * pgmquiz.families()
         ]
         yield Row("a new practice problem, with its page", median(starts), [])

@@ -69,12 +69,16 @@ def built(assignment=ASSIGNMENT, roster=ROSTER):
         return build_in(Path(name), assignment, roster)
 
 
+def postgres_url():
+    return os.environ.get("PGMQUIZ_POSTGRES") or pytest.skip("PGMQUIZ_POSTGRES names no server")
+
+
 @contextmanager
 def fresh_database(backend, folder):
     if backend == "sqlite":
         yield str(folder / "test.db")
         return
-    url = os.environ.get("PGMQUIZ_POSTGRES") or pytest.skip("PGMQUIZ_POSTGRES names no server")
+    url = postgres_url()
     server, schema = Database(url), f"test_{secrets.token_hex(6)}"
     with server.writing() as connection:
         connection.exec_driver_sql(f"CREATE SCHEMA {schema}")

@@ -6,24 +6,15 @@ import shlex
 import shutil
 from pathlib import Path
 
+import classes
 import pytest
+from manual import PAGES, blocks, blocks_of, shell
 from support import ROOT
 
 import pgmquiz
 from pgmquiz.bank.conventions import DEFAULT
+from pgmquiz.cli import main
 from pgmquiz.generator.own.conventions_file import read_conventions
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(language):
-    return [
-        pytest.param(block, id=f"{page.name}-{number}")
-        for page in PAGES
-        for number, block in enumerate(
-            re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
-        )
-    ]
 
 
 @pytest.fixture
@@ -31,12 +22,45 @@ def folder(cli):
     shutil.copytree(ROOT / "examples", "examples")
 
 
-@pytest.mark.parametrize("session", blocks("console"))
-def test_commands(session, cli, folder):
-    for command, output in re.findall(r"^\$ pgmquiz (.*)\n((?:[^$].*\n)*)", session, re.M):
-        result = cli(*shlex.split(command))
-        assert result.exit_code == 0, result.stderr
-        assert result.stdout.startswith(output)
+def as_after_earlier_pages(cli):
+    """A homework that one student has answered, and an exam."""
+    cli("init")
+    cli("build", "hw1.toml", "--roster", "roster.csv", "-o", "hw1", "--workers", 1)
+    Path("submission").mkdir()
+    answers = shutil.copy("hw1/students/001/001-answers.txt", "submission")
+    classes.fill_in(answers, [own for own in classes.current().values() if own["student"] == "001"])
+    cli("build", "examples/midterm.toml", "--versions", 1, "-o", "midterm")
+
+
+def run(command, cli):
+    if not command.startswith("pgmquiz "):
+        return shell(command)
+    result = cli(*shlex.split(command)[1:])
+    assert result.exit_code == 0, (command, result.stderr)
+    return result.stdout
+
+
+@pytest.mark.parametrize(
+    "page", [own for own in PAGES if "```console" in own.read_text("utf-8")], ids=lambda p: p.name
+)
+def test_a_page_s_commands_in_order(page, cli, folder):
+    if page.name in ("autograders.md", "qti-and-blackboard.md"):
+        as_after_earlier_pages(cli)
+    for language, file, text in blocks_of(page):
+        if file:
+            Path(file).write_text(text, "utf-8")
+        elif language == "console":
+            _, *pieces = re.split(r"(?m)^\$ (.*)\n", text)
+            for command, output in zip(pieces[::2], pieces[1::2], strict=True):
+                assert run(command, cli).startswith(output), command
+
+
+def test_every_command_and_function_is_in_the_reference():
+    page = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| `([\w-]+)` \|.*?\|(.*?)\|", page)
+    assert sorted(command for command, _ in rows) == sorted(main.commands)
+    named = re.findall(r"`(\w+)", "".join(functions for _, functions in rows))
+    assert set(named) == set(pgmquiz.__all__)
 
 
 @pytest.mark.parametrize("code", blocks("python"))
@@ -62,8 +86,12 @@ def test_models_and_assignments(text, folder):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text("utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for link, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text("utf-8")):
+        target = page.parent / link if link else page
+        assert target.exists(), link
+        headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else []
+        slugs = [re.sub(r"[^\w -]", "", own).lower().replace(" ", "-") for own in headings]
+        assert not anchor or anchor in slugs, f"{link}#{anchor}"
 
 
 def test_the_gallery_and_the_list_of_families_are_up_to_date(tmp_path):

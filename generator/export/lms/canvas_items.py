@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pgmquiz.generator.errors import GeneratorError
-from pgmquiz.generator.export.lms.canvas_feedback import (
-    Passage,
-    Solution,
-    numbered,
-)
+from pgmquiz.generator.export.lms.canvas_feedback import Passage, Solution, numbered
 from pgmquiz.generator.export.lms.canvas_markup import TABLE, CanvasHypertext
 from pgmquiz.generator.export.lms.markup import as_typed
 from pgmquiz.generator.export.lms.pictures import Pictures
