@@ -18,11 +18,6 @@ class LogBase(NamedTuple):
         return self.name == "e"
 
     @property
-    def base(self) -> int | None:
-        """As the solver takes it."""
-        return None if self.is_natural else int(self.name)
-
-    @property
     def latex(self) -> str:
         """The name of the function, which the grader reads too."""
         return r"\ln" if self.is_natural else rf"\log_{{{self.name}}}"
@@ -34,7 +29,7 @@ class LogBase(NamedTuple):
 
     def of(self, natural: Real) -> Real:
         """A natural logarithm, or a sum of them, in this base."""
-        return in_base(natural, self.base)
+        return natural if self.is_natural else in_base(natural, int(self.name))
 
     def from_natural(self, natural: Term) -> Term:
         """As `of`, for a follow-through formula."""

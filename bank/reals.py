@@ -12,12 +12,10 @@ from numbers import Rational
 
 from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text, to_figures
 from pgmquiz.grader.reading.arithmetic import evaluate
-from pgmquiz.grader.tolerance import MOST_DIGITS
 from pgmquiz.solver.closed_forms import ClosedForm, in_decimal
 
 type Real = Fraction | int | ClosedForm
 
-WRONG_FIGURES = MOST_DIGITS + 2
 _LONGEST = 240  # characters; the grader reads only so much, and nobody would type more
 
 
@@ -46,11 +44,6 @@ def rounded_to(value: Fraction | int, figures: int) -> Fraction:
 def normalised(weights: Sequence[Fraction | int]) -> tuple[Fraction, ...]:
     total = sum(weights)
     return tuple(Fraction(weight, total) for weight in weights)
-
-
-def wrong_value(value: float) -> Fraction:
-    """A wrong answer needs no closed form, only more figures than any tolerance asks for."""
-    return Fraction(f"{value:.{WRONG_FIGURES}g}")
 
 
 def real_text(value: Real) -> str:

@@ -176,6 +176,7 @@ def sqrt(value: _Operand) -> Real:
     return _lone("sqrt", value)
 
 
+@lru_cache(maxsize=1024)
 def exp(value: _Operand) -> Real:
     """Whole and half multiples of logarithms come out as a factor."""
     squares, rest = [], {}
@@ -190,7 +191,7 @@ def exp(value: _Operand) -> Real:
     return factor * _lone("exp", power) if (power := _collected(rest)) else factor
 
 
-def sum_of_logs(terms: Iterable[tuple[Fraction | int, Fraction]], base: int | None = None) -> Real:
+def sum_of_logs(terms: Iterable[tuple[Fraction | int, Fraction]]) -> Real:
     """The sum of weight * log(value), collected on small primes so that equal sums look equal."""
     weights: dict[int, Fraction | int] = {}
     for weight, value in terms:
@@ -199,12 +200,12 @@ def sum_of_logs(terms: Iterable[tuple[Fraction | int, Fraction]], base: int | No
         for whole, signed in ((value.numerator, weight), (value.denominator, -weight)):
             for factor, times in _factors(whole).items() if weight else ():
                 weights[factor] = weights.get(factor, 0) + times * signed
-    return in_base(_collected({_Atom("ln", (n,)): weights[n] for n in sorted(weights)}), base)
+    return _collected({_Atom("ln", (n,)): weights[n] for n in sorted(weights)})
 
 
-def in_base(natural: Real, base: int | None) -> Real:
-    """A natural logarithm in another base. None stands for e."""
-    return natural if base is None else natural / sum_of_logs([(1, Fraction(base))])
+def in_base(natural: Real, base: int) -> Real:
+    """A natural logarithm in another base."""
+    return natural / sum_of_logs([(1, Fraction(base))])
 
 
 def _factors(whole: int) -> Counter[int]:

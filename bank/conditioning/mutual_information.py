@@ -44,10 +44,9 @@ from pgmquiz.bank.own.casting import Casting, is_handy
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.excerpts import excerpt
 from pgmquiz.bank.parts import Number, Table, Vector
-from pgmquiz.bank.reals import wrong_value
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.closed_forms import sum_of_logs
+from pgmquiz.solver.closed_forms import Real, sum_of_logs
 from pgmquiz.solver.graphs.directed import Nodes
 from pgmquiz.solver.inference.dependence import Cell, Dependence, dependence, mutual_information
 from pgmquiz.solver.inference.elimination import weight
@@ -90,7 +89,7 @@ def pose(scene: Scene) -> Problem:
     if not survives_rounding(scene):  # so rounded answers are no basis for these two
         logs = [replace(part, follows=None) for part in logs]
     if scene.asks_conditional:
-        logs.append(_conditional(scene, bits))
+        logs.append(_conditional(scene, logs[-1]))
     return Problem(
         [joint, marginals, *logs],
         identity=_identity(scene),
@@ -188,46 +187,42 @@ def _followed_logs(
     return logs
 
 
-def _in_other_units(bits: float) -> dict[NamedMistake, Fraction]:
+def _in_other_units(nats: Real) -> dict[NamedMistake, Real]:
     units = {INFORMATION_IN_NATS: NATS, INFORMATION_IN_BITS: BITS}
-    return {mistake: _short(own.of(bits)) for mistake, own in units.items() if own != course_unit()}
+    return {mistake: own.log.of(nats) for mistake, own in units.items() if own != course_unit()}
 
 
 def _logs(
     scene: Scene, test: Dependence, asked: Cell, followed: list[tuple[Cell, Term]], joint: Table
 ) -> list[Number]:
     """The logarithm at one cell, and the average over them all."""
-    unit, ratio = course_unit(), asked.joint / asked.product
-    bits = [(cell.joint, log2(cell.joint / cell.product)) for cell, _ in followed]
+    base, shared = course_unit().log, test.information(base=None)
+    at_cell = sum_of_logs([(1, asked.joint / asked.product)])
+    unweighted = sum_of_logs((1, cell.joint / cell.product) for cell, _ in followed)
     pointwise = Number(
         "pointwise",
-        sum_of_logs([(1, ratio)], unit.log.base),
+        base.of(at_cell),
         decimal=True,
-        slips=_in_other_units(log2(ratio)),
+        slips=_in_other_units(at_cell),
         follows=next(term for cell, term in followed if cell is asked),
     )
-    unweighted = {UNWEIGHTED_LOGS: _short(unit.of(sum(own for _, own in bits)))}
     information = Number(
         "information",
-        test.information(unit.log.base),
+        base.of(shared),
         points=2,
         decimal=True,
         mistakes={FEATURES_INDEPENDENT: 0} if scene.cause else {},
-        slips=_in_other_units(sum(chance * own for chance, own in bits)) | unweighted,
+        slips=_in_other_units(shared) | {UNWEIGHTED_LOGS: base.of(unweighted)},
         follows=sum(_entry(scene, joint, cell) * term for cell, term in followed),
     )
     return [pointwise, information]
 
 
-def _conditional(scene: Scene, bits: float) -> Number:
+def _conditional(scene: Scene, information: Number) -> Number:
     assert scene.cause
     within = mutual_information(scene.net, scene.pair[:1], scene.pair[1:], [scene.cause])
-    mistakes = {IGNORE_THE_CLASS: _short(course_unit().of(bits))}
+    mistakes = {IGNORE_THE_CLASS: information.value}
     return Number("conditional", within, decimal=True, mistakes=mistakes)
-
-
-def _short(value: float) -> Fraction:
-    return wrong_value(round(value, 13))  # so that the noise around 0 is 0
 
 
 def recompute(scene: Scene) -> dict[str, object]:

@@ -9,7 +9,6 @@ from typing import Any
 
 from pgmquiz.bank.parts.ask import Ask
 from pgmquiz.bank.reals import (
-    WRONG_FIGURES,
     Real,
     as_fraction,
     formula_text,
@@ -23,7 +22,7 @@ from pgmquiz.grader.kinds.numeric import IntegerPart, NumberPart
 from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
 from pgmquiz.grader.reading.expressions import Domain, read_expression
 from pgmquiz.grader.reading.numbers import read_number
-from pgmquiz.grader.tolerance import default_tolerance, read_tolerance
+from pgmquiz.grader.tolerance import MOST_DIGITS, default_tolerance, read_tolerance
 
 _Flat = tuple[Fraction, ...]
 
@@ -89,7 +88,7 @@ class Number(Numeric[Real]):
         if self.exact or is_rational(value) or value in (self.value, *self.also):
             return self.entry_text(value)
         if read_tolerance(self.tolerance, wrong := as_fraction(value)):
-            return rounded_text(wrong, WRONG_FIGURES)
+            return rounded_text(wrong, MOST_DIGITS + 2)
         return real_text(value)
 
     def stored(self, **fields: Any) -> AnyPart:

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import Positions, graph_figure
-from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.denoising import PAIRS_TWICE
 from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
 from pgmquiz.bank.mistakes.undirected import (
@@ -25,7 +24,7 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Expression, Number, Probability
-from pgmquiz.bank.reals import Real, sum_text, wrong_value
+from pgmquiz.bank.reals import sum_text
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE, places
 from pgmquiz.bank.undirected.spins import ALL_SPINS, COUPLING, FIELD, GIVEN_SPINS, SPIN, check_spins
@@ -154,44 +153,25 @@ def _sums(scene: Scene) -> dict[str, IsingSum]:
     return {name: model.weight(spins) for name, spins in events.items()}
 
 
-def _value(weights: IsingSum, beta: Fraction, h: Fraction) -> float:
-    """A sum at any beta and h. A wrong answer needs no closed form, and this is much quicker."""
-    coupling, field = float(beta), float(h)
-    return sum(
-        own.count * math.exp(coupling * own.agreement + field * own.magnetisation)
-        for own in weights.levels
-    )
-
-
-def _rounded(wrong: Mapping[NamedMistake, float]) -> dict[NamedMistake, Real]:
-    return {mistake: wrong_value(value) for mistake, value in wrong.items()}
-
-
 def _shares(scene: Scene, sums: Mapping[str, IsingSum], z: Number) -> Iterator[Probability]:
     """The probabilities that are a weight over Z."""
-    total = _value(sums["z"], scene.beta, scene.h)
+    reversed_field, total = Ising(scene.graph, scene.beta, -scene.h), sums["z"].value
     for name in ["world"] * bool(scene.world) + ["spin" if scene.h else "aligned"]:
-        copies = 2 if name == "aligned" else 1
-        one = _value(sums[name], scene.beta, scene.h)
-        wrong = {POTENTIAL_IS_PROBABILITY: copies * one}
+        weight = (2 if name == "aligned" else 1) * sums[name].value
+        wrong = {POTENTIAL_IS_PROBABILITY: weight}
         if scene.h:
-            wrong[FIELD_SIGN] = _value(sums[name], scene.beta, -scene.h) / total
+            wrong[FIELD_SIGN] = reversed_field.weight(sums[name].given).value / total
         if name == "spin":
-            wrong[SYMMETRY_WITH_FIELD] = 0.5
+            wrong[SYMMETRY_WITH_FIELD] = Fraction(1, 2)
         if name == "aligned":
-            wrong[ONE_ALIGNED_STATE] = one / total
-        weight = copies * sums[name].value
-        yield Probability(name, weight / z.value, slips=_rounded(wrong), follows=weight / z)
+            wrong[ONE_ALIGNED_STATE] = sums[name].value / total
+        yield Probability(name, weight / total, slips=wrong, follows=weight / z)
 
 
-def _conditional(scene: Scene, sums: Mapping[str, IsingSum]) -> Probability:
-    z, both, spin = (_value(sums[name], scene.beta, scene.h) for name in ("z", "both", "spin"))
-    return Probability(
-        "conditional",
-        sums["both"].value / sums["given"].value,
-        points=2,
-        mistakes=_rounded({SKIP_NORMALISING: both / z, IGNORE_GIVEN_SPIN: spin / z}),
-    )
+def _conditional(sums: Mapping[str, IsingSum]) -> Probability:
+    z, both, spin, given = (sums[name].value for name in ("z", "both", "spin", "given"))
+    mistakes = {SKIP_NORMALISING: both / z, IGNORE_GIVEN_SPIN: spin / z}
+    return Probability("conditional", both / given, points=2, mistakes=mistakes)
 
 
 def pose(scene: Scene) -> Problem:
@@ -205,14 +185,14 @@ def pose(scene: Scene) -> Problem:
         scene.spin.keys().isdisjoint(scene.given or ()), "no spin may be both asked about and given"
     )
     graph, sums = scene.graph, _sums(scene)
-    doubled = _rounded({PAIRS_TWICE: _value(sums["z"], 2 * scene.beta, scene.h)})
-    z = Number("z", sums["z"].value, slips=doubled)
+    doubled = Ising(graph, 2 * scene.beta, scene.h).partition_function()
+    z = Number("z", sums["z"].value, slips={PAIRS_TWICE: doubled.value})
     formula = _formula(sums["z"], bool(scene.h))
     parts: list[Ask[Any]] = [formula, z, *_shares(scene, sums, z)]
     if not scene.h:
         parts.append(Probability("spin", Fraction(1, 2)))
     if scene.given:
-        parts.append(_conditional(scene, sums))
+        parts.append(_conditional(sums))
     facts = {"sums": sums, "rows": _half_table(graph), **_summed_out(scene)}
     facts |= spare_letters(graph.nodes, "ZSMsuv")
     facts["are_numbered"] = set(graph.nodes) == set(numbered(len(graph.nodes)))
@@ -221,7 +201,7 @@ def pose(scene: Scene) -> Problem:
 
 
 def _aims(scene: Scene, sums: Mapping[str, IsingSum]) -> dict[str, bool]:
-    weight = {name: _value(own, scene.beta, scene.h) for name, own in sums.items()}
+    weight = {name: float(own.value) for name, own in sums.items()}
     alone = weight["spin"] / weight["z"]
     differ = "the coupling and the field must differ in size, or swapping them could go unseen"
     aims = {differ: abs(scene.beta) != abs(scene.h)}

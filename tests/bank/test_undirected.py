@@ -148,7 +148,7 @@ def test_the_two_by_two_ising_model():
     )
     assert is_right(exercise, formula="Z = 12 + 2 exp(4 beta) + 2 exp(-4 beta)", z="2e^4+12+2e^-4")
     assert is_right(exercise, formula="12 + 4cosh(4 beta)")
-    assert Fraction(wrong(exercise, "z")["pairs-twice"]) == Fraction("5973.917")
+    assert round(float(wrong(exercise, "z")["pairs-twice"]), 3) == 5973.917
     assert marked(exercise, "aligned", "109.2").diagnosis == "potential-is-probability"
     assert marked(exercise, "aligned", "0.450").diagnosis == "one-aligned-state"
 
