@@ -1,6 +1,7 @@
 """Follow-through formulas, written with operators: `joint / evidence`, where both are parts."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pgmquiz.bank.reals import Real, real_text
 from pgmquiz.grader.formula import Formula, Operation
@@ -55,6 +56,11 @@ class _Applied(Term):
         self.operands = operands
 
     def formula(self) -> Formula:
+        return self._formula
+
+    @cached_property
+    def _formula(self) -> Formula:
+        """Kept, since one term can occur many times in a larger one."""
         return Formula(self.operation, tuple(map(_stored, self.operands)))
 
 

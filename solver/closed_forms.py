@@ -182,13 +182,18 @@ def exp(value: _Operand) -> Real:
     squares, rest = [], {}
     for atom, weight in _terms(value).items():
         if atom.name == "ln" and weight.denominator <= 2:
-            [whole] = atom.operands
-            assert isinstance(whole, int)
-            squares.append(Fraction(whole) ** int(2 * weight))
+            [number] = atom.operands
+            assert not isinstance(number, ClosedForm)
+            squares.append(Fraction(number) ** int(2 * weight))
         else:
             rest[atom] = weight
     factor = sqrt(prod(squares))
     return factor * _lone("exp", power) if (power := _collected(rest)) else factor
+
+
+def ln(value: Fraction) -> Real:
+    """Left as it is, so unlike those below it does not cancel against its factors."""
+    return Fraction(0) if value == 1 else _lone("ln", value)
 
 
 def sum_of_logs(terms: Iterable[tuple[Fraction | int, Fraction]]) -> Real:

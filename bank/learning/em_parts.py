@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
-from math import isclose, prod
+from math import isclose
 from typing import Any
 
 from pgmquiz.bank.classification.bases import left_natural
 from pgmquiz.bank.conventions import working_figures
 from pgmquiz.bank.family import Problem, require
-from pgmquiz.bank.formulas import ln, vector_of
+from pgmquiz.bank.formulas import ln, product_of, sum_of, vector_of
 from pgmquiz.bank.learning.mixtures import Mixture, aims
 from pgmquiz.bank.logarithms import log_base
 from pgmquiz.bank.mistakes import NamedMistake
@@ -25,13 +25,14 @@ from pgmquiz.bank.mistakes.learning import (
 )
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
-from pgmquiz.bank.reals import Real, as_fraction, normalised
+from pgmquiz.bank.reals import Real, as_fraction, is_rational, normalised
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
 from pgmquiz.grader.numerals import rounded_text
 from pgmquiz.grader.reading.characters import MAX_LENGTH
-from pgmquiz.solver.closed_forms import sum_of_logs
+from pgmquiz.solver.closed_forms import ln as exact_ln
+from pgmquiz.solver.closed_forms import sum_of_logs, total
 from pgmquiz.solver.inference.enumeration import Row, weight_table
 from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
 from pgmquiz.solver.learning.em import EmStep, Expectation, em
@@ -212,9 +213,11 @@ def _rates(
 def _log_part(
     name: str, rows: Sequence[Expectation], slips: Mapping[NamedMistake, Any], follows: Any = None
 ) -> Number:
-    natural = sum_of_logs((e.count, e.table.total) for e in rows)
-    slips = {**slips, **left_natural(natural)}
-    return Number(name, log_base().of(natural), slips=slips, follows=follows)
+    base, natural = log_base(), total(e.count * exact_ln(e.table.total) for e in rows)
+    # A logarithm for each row is the shorter key, unless they come to a rational number.
+    collected = base.of(sum_of_logs((e.count, e.table.total) for e in rows))
+    key = collected if is_rational(collected) else base.of(natural)
+    return Number(name, key, slips={**slips, **left_natural(natural)}, follows=follows)
 
 
 def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
@@ -223,18 +226,20 @@ def _followed_log(mixture: Mixture, shares: Ask[Any], rates: Vector) -> Any:
     def joint(bits: str, k: int) -> Any:
         own = (rates.entry(mixture.table_of(j) * len(priors) + k) for j in range(len(bits)))
         chances: list[Any] = [r if bit == "1" else 1 - r for r, bit in zip(own, bits, strict=True)]
-        return prod(chances, start=priors[k])
+        return product_of([priors[k], *chances])
 
     classes = list(enumerate(mixture.classes))
     priors = [shares, 1 - shares] if len(classes) == 2 else [shares.entry(k) for k, _ in classes]
-    return sum(
-        cases * ln(sum(joint(bits, k) for k, own in classes if label in (None, own)))
-        for bits, cases, label in mixture.tally
+    return sum_of(
+        [
+            cases * ln(sum_of([joint(bits, k) for k, own in classes if label in (None, own)]))
+            for bits, cases, label in mixture.tally
+        ]
     )
 
 
 def _once_each(rows: Sequence[Expectation]) -> dict[NamedMistake, Any]:
-    return {IGNORE_REPEATS: log_base().of(sum_of_logs((1, e.table.total) for e in rows))}
+    return {IGNORE_REPEATS: log_base().of(total(exact_ln(e.table.total) for e in rows))}
 
 
 def _restart(mixture: Mixture) -> Choice:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import NamedTuple
 
 from pgmquiz.solver.errors import ModelError, QueryError, TooLarge
 from pgmquiz.solver.exact import Numeric, exact
@@ -40,6 +41,15 @@ class Expectation:
         return [(row.world, row.weight / self.table.total) for row in self.table.rows]
 
 
+class Contribution(NamedTuple):
+    """A completion of the row with this `number`, which `uses` an entry so many times."""
+
+    number: int
+    expected: Expectation
+    world: Event
+    uses: int
+
+
 @dataclass(frozen=True)
 class EmStep:
     """One iteration. A table row with no weight is in `fit.undefined`, and stays as it was."""
@@ -49,6 +59,17 @@ class EmStep:
     expectations: tuple[Expectation, ...]
     fit: Fit
     after: BayesNet
+
+    def contributions(self, group: Nodes, states: Sequence[str]) -> list[Contribution]:
+        """What adds to one entry of the table that `group` shares. The parents' states go first."""
+        parents = self.before.graph.parents
+        cells = [dict(zip((*parents[node], node), states, strict=True)) for node in group]
+        return [
+            Contribution(number, expected, row.world, uses)
+            for number, expected in enumerate(self.expectations, start=1)
+            for row in expected.table.rows
+            if (uses := sum(map(row.agrees, cells)))
+        ]
 
     @cached_property
     def likelihood_before(self) -> Likelihood:

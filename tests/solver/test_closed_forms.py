@@ -12,6 +12,7 @@ from pgmquiz.bank.parts import Number
 from pgmquiz.bank.reals import as_fraction, real_text
 from pgmquiz.grader.reading.numbers import read_number
 from pgmquiz.solver.closed_forms import PI, exp, in_base, sqrt, sum_of_logs
+from pgmquiz.solver.closed_forms import ln as whole_ln
 
 
 def ln(value):
@@ -28,6 +29,7 @@ def calculation(rng, depth):
                 (x, y),
                 (-x, -y),
                 (ln(x), sympy.log(y)),
+                (whole_ln(x + 7), sympy.log(y + 7)),
                 (exp(-x), sympy.exp(-y)),
                 (exp(x + ln(x) / 2), sympy.exp(y) * sympy.sqrt(y)),
                 (sqrt(x * PI), sympy.sqrt(y * sympy.pi)),
