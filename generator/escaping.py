@@ -7,6 +7,7 @@ from functools import lru_cache
 from pgmquiz.grader.reading.characters import GREEK
 
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*_\[\]<>|$~&#]")
+_ODD_SPACES = re.compile(r"\s\s+|[^\S ]")  # all but a single plain one
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LATEX = str.maketrans(
     {
@@ -43,7 +44,7 @@ _SUBSCRIPTED = re.compile(
 
 
 def markdown_text(text: str) -> str:
-    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", re.sub(r"\s+", " ", text))
+    return _MARKDOWN_SPECIAL.sub(r"\\\g<0>", _ODD_SPACES.sub(" ", text))
 
 
 def markdown_paragraphs(text: str) -> list[str]:
@@ -59,7 +60,7 @@ def latex_text(text: str) -> str:
 
 def _one_line(text: str) -> str:
     """Accents are joined to their letters, and a control character is shown and not obeyed."""
-    line = unicodedata.normalize("NFC", re.sub(r"\s+", " ", text))
+    line = unicodedata.normalize("NFC", _ODD_SPACES.sub(" ", text))
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda found: stand_in(found[0]), line)
 
 
@@ -89,10 +90,11 @@ def stand_in(character: str) -> str:
 
 def math_text(text: str) -> str:
     """Upright text inside maths."""
-    pieces = re.split(f"([{re.escape(''.join(_MATH_SIGNS))}])", re.sub(r"\s+", " ", text))
+    pieces = re.split(f"([{re.escape(''.join(_MATH_SIGNS))}])", _ODD_SPACES.sub(" ", text))
     return "".join(_MATH_SIGNS.get(piece) or rf"\text{{{piece}}}" for piece in pieces if piece)
 
 
+@lru_cache(maxsize=4096)
 def split_subscript(name: str) -> tuple[str, str] | None:
     """The letter and the subscript of a name such as A, x1, mu_k or z_t-1. None for any other."""
     match = _SUBSCRIPTED.fullmatch(name)

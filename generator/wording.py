@@ -1,7 +1,7 @@
 """Wording an accepted problem with its family's template, as a stored exercise."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 from hashlib import blake2b
 from typing import Any
 
@@ -16,16 +16,16 @@ from pgmquiz.bank.parts import Ask, Choice, YesNo
 from pgmquiz.bank.parts.choices import WithOptions
 from pgmquiz.bank.parts.numbers import Numeric
 from pgmquiz.generator.conventions import conventional
+from pgmquiz.generator.descriptions import description
 from pgmquiz.generator.drawing import Draw
 from pgmquiz.generator.escaping import markdown_paragraphs, markdown_text
-from pgmquiz.generator.jinja import OVERRIDES, Overrides
+from pgmquiz.generator.jinja import OVERRIDES
 from pgmquiz.generator.keys import printed_key
 from pgmquiz.generator.notices import notice
 from pgmquiz.generator.own.written import check_text, is_foreign, missing_block
 from pgmquiz.generator.prose import Blocks, blocks_of, context_for, plugin_blocks, show, tidy
 from pgmquiz.generator.working import reason, walk_block, worded_step, worded_steps
 from pgmquiz.grader.exercise import Exercise, Level, Mode, part_letter
-from pgmquiz.grader.figures import Figure
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.part import Mistake
 
@@ -135,7 +135,7 @@ class _Page:
     def figure(self, name: str, caption: str = "") -> str:
         figure = msgspec.structs.replace(self.problem.figures[name], caption=caption)
         self.shown_figures[name] = figure
-        return f"![{_described(figure, OVERRIDES.get())}](figure:{name})"
+        return f"![{description(figure)}](figure:{name})"
 
     def goal(self, ask: Ask[Any]) -> str:
         """A part's question where it stands alone. Its prompt may lean on the parts before it."""
@@ -187,11 +187,6 @@ class _Page:
         text = self.block(f"solve_{ask.block or ask.id}", self.part_contexts[ask.id])
         key = self.printed[ask.id]
         return text.replace(f"= {key.bold}", rf"\approx {key.bold}") if key.is_rounded else text
-
-
-@lru_cache(maxsize=1024)
-def _described(figure: Figure, _: Overrides) -> str:
-    return markdown_text(show("figure", figure=figure))
 
 
 def _contents(ask: Ask[Any], value: Any) -> list[Hashable]:
