@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from pgmquiz.bank.reals import Real, real_text
+from pgmquiz.bank.reals import real_text
 from pgmquiz.grader.formula import Formula, Operation
+from pgmquiz.solver.closed_forms import Real
 
 type Operand = Term | Real
 

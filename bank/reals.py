@@ -1,21 +1,16 @@
-"""Numbers that are rational or in closed form, as a student could type them.
-
-An instructor's own family may give sympy's expressions wherever ours give closed forms.
-"""
+"""Numbers that are rational or in closed form, as a student could type them."""
 
 import re
 from collections.abc import Iterable, Sequence
-from decimal import Context
+from decimal import Context, Decimal
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from numbers import Rational
 
 from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text, to_figures
-from pgmquiz.grader.reading.arithmetic import evaluate
-from pgmquiz.solver.closed_forms import ClosedForm, in_decimal
+from pgmquiz.solver.closed_forms import ClosedForm, Real, symbolic
 
-type Real = Fraction | int | ClosedForm
-
+_WORKING, _HELD = Context(prec=60), Context(prec=50)
 _LONGEST = 240  # characters; the grader reads only so much, and nobody would type more
 
 
@@ -24,17 +19,20 @@ def is_rational(value: Real) -> bool:
 
 
 def as_fraction(value: Real | float) -> Fraction:
-    """The value itself if it is rational, and otherwise the 50 digits that the grader holds."""
+    """The value itself if it is rational, and otherwise to 50 digits, as the grader holds it."""
     if isinstance(value, Fraction):
         return value
-    return Fraction(value) if isinstance(value, int | float) else _held(value)
+    return Fraction(value if isinstance(value, int | float) else _HELD.plus(_worked(value)))
 
 
-@lru_cache(maxsize=1024)
-def _held(value: ClosedForm) -> Fraction:
-    if isinstance(value, ClosedForm):
-        return Fraction(Context(prec=50).plus(in_decimal(value)))
-    return evaluate(formula_text(value)).number
+@lru_cache(maxsize=4096)
+def _worked(value: ClosedForm) -> Decimal:
+    """Piece by piece, since a problem's answers share their logarithms and their sums."""
+    if value.is_Add or value.is_Mul:
+        return reduce(_WORKING.add if value.is_Add else _WORKING.multiply, map(_worked, value.args))
+    if value.is_Pow and value.exp.is_Integer:
+        return _WORKING.power(_worked(value.base), int(value.exp))
+    return Decimal(str(value.evalf(_WORKING.prec)))
 
 
 def rounded_to(value: Fraction | int, figures: int) -> Fraction:
@@ -52,10 +50,10 @@ def real_text(value: Real) -> str:
     return text if len(text) <= _LONGEST else rounded_text(as_fraction(value), 45)
 
 
-def formula_text(value: Real) -> str:
-    if isinstance(value, ClosedForm):
-        return str(value)
-    return re.sub(r"\bE\b", "e", str(value)).replace("**", "^").replace("log(", "ln(")
+@lru_cache(maxsize=1024)
+def formula_text(value: ClosedForm) -> str:
+    text = symbolic().sstr(value, order="none")  # sorting the terms would take twice as long
+    return re.sub(r"\bE\b", "e", text).replace("**", "^").replace("log(", "ln(")
 
 
 def sum_text(terms: Iterable[tuple[Fraction | int, str]]) -> str:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 from pgmquiz.bank import parts
 from pgmquiz.bank.parts.assignments import Assignment
 from pgmquiz.bank.parts.numbers import Numeric
-from pgmquiz.bank.reals import Real, as_fraction, is_rational
+from pgmquiz.bank.reals import as_fraction, is_rational
 from pgmquiz.generator import notation
 from pgmquiz.generator.escaping import symbol
 from pgmquiz.generator.values import braces, links, symbols
 from pgmquiz.grader.tolerance import figures_to_print
+from pgmquiz.solver.closed_forms import Real
 
 # A number, or an entry of a vector, whose fraction has more digits than this is printed rounded.
 _LONGEST_KEY, _LONGEST_ENTRY = 10, 7

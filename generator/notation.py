@@ -7,11 +7,12 @@ from functools import lru_cache
 from typing import Any
 
 from pgmquiz.bank.conventions import working_figures
-from pgmquiz.bank.reals import Real, as_fraction
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.generator.escaping import lowered, math_text, split_subscript, symbol
 from pgmquiz.generator.values import rounded, symbols
 from pgmquiz.grader.numerals import Rational, exact_decimal, fraction_text
 from pgmquiz.grader.tolerance import FIGURES
+from pgmquiz.solver.closed_forms import Real, symbolic
 from pgmquiz.solver.factor import Factor
 from pgmquiz.solver.graphs.factorization import Factorization
 from pgmquiz.solver.graphs.separation import Path
@@ -144,9 +145,7 @@ def closed(value: Real) -> str:
     """A closed form, or a formula of sympy's."""
     if isinstance(value, Fraction | int):
         return frac(value)
-    import sympy  # slow to import
-
-    return str(sympy.latex(sympy.sympify(value), ln_notation=True))
+    return str(symbolic().latex(value, ln_notation=True))
 
 
 def decimal(value: Rational, figures: int = FIGURES) -> str:

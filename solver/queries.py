@@ -6,6 +6,7 @@ from itertools import product
 from math import prod
 from typing import Any
 
+from pgmquiz.solver.closed_forms import closed
 from pgmquiz.solver.errors import QueryError, suggest
 from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.cliques import cliques, maximal_cliques
@@ -161,10 +162,8 @@ def _independent(model: AnyModel, inside: str) -> Answer:
 
 
 def _information(model: AnyModel, inside: str) -> Answer:
-    from sympy import expand_mul  # slow to import
-
     cells = dependence(_with_tables(model), *read_sides(inside, model))
-    return Answer("information", model, expand_mul(cells.information()), lambda: cells)
+    return Answer("information", model, closed(cells.information()), lambda: cells)
 
 
 def _map(model: AnyModel, inside: str) -> Answer:

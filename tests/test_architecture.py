@@ -58,11 +58,6 @@ def test_marking_a_class_does_not_load_the_solver_s_libraries():
     assert not modules_loaded_by("pgmquiz.grade") & {"numpy", "sympy"}
 
 
-def test_families_with_closed_forms_do_not_load_sympy():
-    names = ["classification", "denoising", "em-step", "ising", "mutual-information"]
-    assert "sympy" not in modules_loaded_by(f"pgmquiz.generate({names}, level='hard', seed=0)")
-
-
 def test_the_grader_is_python_3_10():
     for path in (ROOT / "grader").rglob("*.py"):
         assert ast.parse(path.read_text("utf-8"), feature_version=(3, 10)).body

@@ -6,8 +6,9 @@ from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.formulas import Operand
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.parts import Choice
-from pgmquiz.bank.reals import Real, as_fraction
+from pgmquiz.bank.reals import as_fraction
 from pgmquiz.grader.reading.options import spoken_form
+from pgmquiz.solver.closed_forms import Real
 
 CLASS = "y"
 

@@ -30,7 +30,10 @@ class _Line(Expression):
 def feature_lines(model: GaussianClassifier, width: int) -> Lines:
     """Each feature's distances are linear, so their values at 0 and at 1 settle them."""
     at_zero, at_one = (model.log_odds([x] * width, "2", "1").distances for x in (0, 1))
-    return [(one - zero, zero) for zero, one in zip(at_zero, at_one, strict=True)]
+    return [
+        (as_fraction(one - zero), as_fraction(zero))
+        for zero, one in zip(at_zero, at_one, strict=True)
+    ]
 
 
 def survives(lines: Lines, here: LogOdds, boundary: Number, posterior: Number) -> bool:

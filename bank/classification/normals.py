@@ -71,7 +71,7 @@ def plausibility_aim(*scores: GaussianScore) -> dict[str, bool]:
 
 def remoteness(score: GaussianScore) -> Fraction:
     """Half the sum of the squared distances from the means, in standard deviations."""
-    return -sum(map(Normal.exponent, score.normals, score.x, strict=True), Fraction(0))
+    return -as_fraction(sum(map(Normal.exponent, score.normals, score.x, strict=True)))
 
 
 def posterior_from(*against: Real) -> Real:

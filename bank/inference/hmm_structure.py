@@ -14,12 +14,12 @@ from pgmquiz.bank.mistakes.hmm import ASSUME_PLAIN_HMM, OMIT_START, READING_AS_C
 from pgmquiz.bank.mistakes.independence import ADD_GRANDCHILDREN, OMIT_CHILDREN, OMIT_COPARENTS
 from pgmquiz.bank.mistakes.learning import IGNORE_SHARING
 from pgmquiz.bank.parts import Count, NodeSet, Product, YesNo
-from pgmquiz.bank.reals import Real
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim, verdict_part
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
+from pgmquiz.solver.closed_forms import Real
 from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order, numbered
 from pgmquiz.solver.graphs.factorization import Factorization, factorization

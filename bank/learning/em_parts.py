@@ -25,14 +25,14 @@ from pgmquiz.bank.mistakes.learning import (
 )
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, Choice, Number, Probability, Vector
-from pgmquiz.bank.reals import Real, as_fraction, is_rational, normalised
+from pgmquiz.bank.reals import as_fraction, is_rational, normalised
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.updates import update_rates
 from pgmquiz.grader.figures import Figure
 from pgmquiz.grader.numerals import rounded_text
 from pgmquiz.grader.reading.characters import MAX_LENGTH
+from pgmquiz.solver.closed_forms import Real, sum_of_logs, total
 from pgmquiz.solver.closed_forms import ln as exact_ln
-from pgmquiz.solver.closed_forms import sum_of_logs, total
 from pgmquiz.solver.inference.enumeration import Row, weight_table
 from pgmquiz.solver.learning.counting import Count, CountedRow, Fit, fit_weighted
 from pgmquiz.solver.learning.em import EmStep, Expectation, em
@@ -65,6 +65,7 @@ def _fits(part: Ask[Any]) -> bool:
 def em_problem(mixture: Mixture, figure: Figure, **facts: Any) -> Problem:
     [step] = em(mixture.network, mixture.rows)
     require(not step.fit.undefined, "every class must get some weight")
+    restarts = [_restart(mixture)] if mixture.restart else []  # first, as it rejects most draws
     weights, wrong = _weights(mixture, step), _miscounted(step)
     masses = _masses(mixture, weights)
     shares, rates = _shares(mixture, step, masses, wrong), _rates(mixture, step, masses, wrong)
@@ -79,7 +80,7 @@ def em_problem(mixture: Mixture, figure: Figure, **facts: Any) -> Problem:
         _log_part(
             "after", again, {}, log_base().from_natural(_followed_log(mixture, shares, rates))
         ),
-        *([_restart(mixture)] if mixture.restart else []),
+        *restarts,
     ]
     return Problem(
         parts,
@@ -215,7 +216,8 @@ def _log_part(
 ) -> Number:
     base, natural = log_base(), total(e.count * exact_ln(e.table.total) for e in rows)
     # A logarithm for each row is the shorter key, unless they come to a rational number.
-    collected = base.of(sum_of_logs((e.count, e.table.total) for e in rows))
+    terms = [(e.count, e.table.total) for e in rows]
+    collected = natural if base.is_natural else sum_of_logs(terms, base.base)
     key = collected if is_rational(collected) else base.of(natural)
     return Number(name, key, slips={**slips, **left_natural(natural)}, follows=follows)
 

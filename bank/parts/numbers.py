@@ -8,13 +8,7 @@ from math import isclose
 from typing import Any
 
 from pgmquiz.bank.parts.ask import Ask
-from pgmquiz.bank.reals import (
-    Real,
-    as_fraction,
-    formula_text,
-    is_rational,
-    real_text,
-)
+from pgmquiz.bank.reals import as_fraction, formula_text, is_rational, real_text
 from pgmquiz.grader.kinds import AnyPart
 from pgmquiz.grader.kinds.arrays import TablePart, VectorPart
 from pgmquiz.grader.kinds.expression import ExpressionPart
@@ -23,6 +17,7 @@ from pgmquiz.grader.numerals import exact_decimal, fraction_text, rounded_text
 from pgmquiz.grader.reading.expressions import Domain, read_expression
 from pgmquiz.grader.reading.numbers import read_number
 from pgmquiz.grader.tolerance import MOST_DIGITS, default_tolerance, read_tolerance
+from pgmquiz.solver.closed_forms import Real
 
 _Flat = tuple[Fraction, ...]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from pgmquiz.solver.closed_forms import Real, in_base, sum_of_logs
+from pgmquiz.solver.closed_forms import Real, sum_of_logs
 from pgmquiz.solver.errors import QueryError, TooLarge
 from pgmquiz.solver.factor import Factor, multiply
 from pgmquiz.solver.graphs.directed import Nodes
@@ -50,8 +50,7 @@ class Dependence:
 
     def information(self, base: int | None = 2) -> Real:
         """The mutual information: in bits, or with `base=None` in nats."""
-        nats = sum_of_logs((c.weight, c.joint / c.product) for c in self.cells if c.joint)
-        return nats if base is None else in_base(nats, base)
+        return sum_of_logs(((c.weight, c.joint / c.product) for c in self.cells if c.joint), base)
 
 
 def is_independent(

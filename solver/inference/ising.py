@@ -7,12 +7,13 @@ edge counted once. So h > 0 favours +1.
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import groupby, product
 
-from pgmquiz.solver.closed_forms import Real, exp, total
+from pgmquiz.solver.closed_forms import ClosedForm, Real, exp, real, total
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
-from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.exact import Numeric
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 from pgmquiz.solver.inference.enumeration import MAX_WORLDS, check_apart
 
@@ -42,8 +43,16 @@ class IsingSum:
         return [replace(own[0], count=sum(level.count for level in own)) for own in groups]
 
     @cached_property
+    def counts(self) -> Counter[Real]:
+        """How many configurations have each weight."""
+        counts = Counter[Real]()
+        for level in self.levels:
+            counts[level.weight] += level.count
+        return counts
+
+    @cached_property
     def value(self) -> Real:
-        return total(level.count * level.weight for level in self.levels)
+        return total(count * weight for weight, count in self.counts.items())
 
 
 @dataclass(frozen=True)
@@ -53,14 +62,19 @@ class IsingProbability:
 
     @cached_property
     def value(self) -> Real:
-        return self.joint.value / self.evidence.value
+        # sympy would not see that a half of Z, over Z, is 1/2.
+        top, bottom = self.joint.counts, self.evidence.counts
+        shares = {Fraction(top[weight], count) for weight, count in bottom.items()}
+        return shares.pop() if len(shares) == 1 else self.joint.value / self.evidence.value
 
 
 @dataclass(frozen=True)
 class Ising:
+    """`beta` and `h` are numbers, or sympy expressions."""
+
     graph: UndirectedGraph
-    beta: Numeric = 1
-    h: Numeric = 0
+    beta: Numeric | ClosedForm = 1
+    h: Numeric | ClosedForm = 0
 
     def partition_function(self) -> IsingSum:
         return self.weight({})
@@ -82,6 +96,6 @@ class Ising:
             (sum([spins[i] * spins[j] for i, j in edges]), sum(spins))
             for spins in product(*[[given[n]] if n in given else [-1, 1] for n in graph.nodes])
         )
-        beta, h = exact(self.beta), exact(self.h)
+        beta, h = real(self.beta), real(self.h)
         levels = (Level(a, m, n, exp(beta * a + h * m)) for (a, m), n in sorted(counts.items()))
         return IsingSum(given, tuple(levels))

@@ -1,6 +1,6 @@
 """Gaussian naive Bayes, of which a mixture of Gaussians is the case with one feature.
 
-N(m, v) takes a variance.
+N(m, v) takes a variance. A feature's value may be a sympy symbol, which gives a formula.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,12 +9,21 @@ from fractions import Fraction
 from functools import cached_property, reduce
 from operator import mul
 
-from pgmquiz.solver.closed_forms import PI, Real, exp, in_decimal, sqrt, sum_of_logs, total
+from pgmquiz.solver.closed_forms import (
+    ClosedForm,
+    Real,
+    exp,
+    real,
+    sqrt,
+    sum_of_logs,
+    symbolic,
+    total,
+)
 from pgmquiz.solver.errors import ModelError, QueryError, Undefined, suggest
 from pgmquiz.solver.exact import Numeric, exact
 from pgmquiz.solver.inference.sampling import Draw, draw
 
-Point = Sequence[Numeric]
+type Point = Sequence[Numeric | ClosedForm]
 
 
 class Normal:
@@ -31,11 +40,11 @@ class Normal:
         """The standard deviation."""
         return sqrt(self.variance)
 
-    def exponent(self, x: Numeric) -> Fraction:
-        return -((exact(x) - self.mean) ** 2) / (2 * self.variance)
+    def exponent(self, x: Numeric | ClosedForm) -> Real:
+        return -((real(x) - self.mean) ** 2) / (2 * self.variance)
 
-    def density(self, x: Numeric) -> Real:
-        return exp(self.exponent(x)) / sqrt(2 * self.variance * PI)
+    def density(self, x: Numeric | ClosedForm) -> Real:
+        return exp(self.exponent(x)) / sqrt(2 * self.variance * symbolic().pi)
 
 
 @dataclass(frozen=True)
@@ -68,7 +77,7 @@ class GaussianScore:
     label: str
     share: Fraction
     normals: tuple[Normal, ...]
-    x: tuple[Fraction, ...]
+    x: tuple[Real, ...]
 
     @cached_property
     def value(self) -> Real:
@@ -81,7 +90,7 @@ class LogOdds:
 
     shares: Real
     widths: tuple[Real, ...]  # for each feature, minus half the log of the variance ratio
-    distances: tuple[Fraction, ...]
+    distances: tuple[Real, ...]
     one: GaussianScore = field(compare=False)
     other: GaussianScore = field(compare=False)
 
@@ -91,7 +100,10 @@ class LogOdds:
 
     @cached_property
     def value(self) -> Real:
-        return total([self.shares, *self.widths, *self.distances])
+        distances = (
+            own if isinstance(own, Fraction) else symbolic().expand(own) for own in self.distances
+        )
+        return total([self.shares, *self.widths, *distances])
 
 
 class GaussianClassifier:
@@ -112,7 +124,7 @@ class GaussianClassifier:
             raise QueryError(f"there is no class '{label}'; {suggest(label, self.shares)}")
         if len(x) != len(self.normals[label]):
             raise QueryError(f"a case needs {len(self.normals[label])} features, not {len(x)}")
-        return GaussianScore(label, self.shares[label], self.normals[label], tuple(map(exact, x)))
+        return GaussianScore(label, self.shares[label], self.normals[label], tuple(map(real, x)))
 
     def log_odds(self, x: Point, one: str, other: str) -> LogOdds:
         top, bottom = self.score(x, one), self.score(x, other)
@@ -129,12 +141,10 @@ class GaussianClassifier:
         """p(label | x), which for a mixture is the responsibility of that component."""
         return 1 / total(exp(self.log_odds(x, c, label).value) for c in self.shares)
 
-    def best(self, x: Point) -> tuple[str, ...]:
+    def best(self, x: Sequence[Numeric]) -> tuple[str, ...]:
         """The most probable class, or all of those that tie."""
         labels = self.shares
-        return tuple(
-            c for c in labels if all(in_decimal(self.log_odds(x, c, d).value) >= 0 for d in labels)
-        )
+        return tuple(c for c in labels if all(self.log_odds(x, c, d).value >= 0 for d in labels))
 
     def sample(self, uniform: Numeric, noise: Sequence[Numeric]) -> tuple[Draw, list[Real]]:
         """Draw a class with `uniform`, then each feature from a given standard normal number."""

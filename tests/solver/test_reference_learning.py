@@ -18,6 +18,7 @@ from pgmquiz.solver.learning.naive_bayes import classify, fit_naive_bayes
 
 STATES = {"G": "dc", "A": "01", "R": "12345", "R1": "12345", "R2": "12345"}
 ONE, TWO, FORK = Dag({"R": ()}), arrows("G>R"), arrows("G>R1 G>R2")
+X = sympy.Symbol("x")
 HALF = {"1": "1/2", "2": "1/2"}
 
 
@@ -134,14 +135,13 @@ def test_two_widths():
 
 def test_shared_variance():
     model = GaussianClassifier(HALF, {"1": [Normal(0, 1)], "2": [Normal(2, 1)]})
-    assert [model.log_odds([x], "2", "1").value for x in (0, 1, 5)] == [-2, 0, 8]
+    assert model.log_odds([X], "2", "1").value == 2 * X - 2
     assert (model.posterior([1], "2"), model.best([1])) == (F(1, 2), ("1", "2"))
 
 
 def test_sample_mixture():
     model = GaussianClassifier({"1": 0.3, "2": 0.7}, {"1": [Normal(0, 1)], "2": [Normal(4, 1)]})
-    for x in (0, 2, 5):
-        assert model.log_odds([x], "2", "1").value == 4 * x - 8 + sympy.log(7) - sympy.log(3)
+    assert model.log_odds([X], "2", "1").value == 4 * X - 8 + sympy.log(7) - sympy.log(3)
     drawn, x = model.sample("0.3", ["-0.5"])
     assert (drawn.state, x) == ("2", [F(7, 2)])
 
