@@ -11,7 +11,8 @@ from pgmquiz.solver.errors import ModelError
 
 Numeric = Fraction | int | str | float | Decimal
 
-MAX_EXPONENT = 1_000
+MAX_EXPONENT, MAX_DIGITS = 1_000, 4_000
+TOO_MANY_DIGITS = f"a number has more than {MAX_DIGITS:,} digits"
 _BOTTOM = itemgetter(1)
 
 
@@ -49,7 +50,8 @@ def exact_product(values: Iterable[Fraction]) -> Fraction:
 def _written_ratio(value: Numeric) -> tuple[int, int]:
     if type(value) is int or type(value) is Fraction:
         return value.as_integer_ratio()
-    text = str(value)
+    if len(text := str(value)) > MAX_DIGITS:
+        raise ModelError(TOO_MANY_DIGITS)
     try:
         if "/" in text:
             return Fraction(text.replace(" / ", "/")).as_integer_ratio()
