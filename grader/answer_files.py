@@ -14,8 +14,8 @@ MISPLACED = "Put this after a part's letter."
 
 _HEADING = re.compile(r"\[\s*problem\s*\d*\s*:?\s*([^\s\]]*)\s*\]", re.IGNORECASE)
 _AFTER_ADVICE = re.compile(r"# \(.*?\.\)\s*(\S.*)")
-_STUDENT = re.compile(r"student\s*[:=]\s*(.*)", re.IGNORECASE)
-_PART = re.compile(r"(?:\(([A-Za-z])\)|([a-z])[):.](?=\s|$))\s*[:=]?\s*(.*)")
+_STUDENT = re.compile(r"student\s*[:：=]\s*(.*)", re.IGNORECASE)
+_PART = re.compile(r"(?:[(（]([A-Za-z])[)）]|([a-z])[):.](?=\s|$))\s*[:=]?\s*(.*)")
 
 
 class Answer(NamedTuple):
@@ -65,6 +65,7 @@ def read_answers(text: str) -> AnswerFile:
     student = ""
     exercises: list[str] = []
     answers: list[Answer] = []
+    further: dict[int, list[str]] = {}  # the later lines of an answer, by its first
     is_open = False
     for number, line in enumerate(map(str.strip, text.splitlines()), start=1):
         current = exercises[-1] if exercises else ""
@@ -81,10 +82,13 @@ def read_answers(text: str) -> AnswerFile:
             answers.append(Answer(number, current, (part[1] or part[2]).lower(), part[3]))
             is_open = True
         elif is_open:
-            answers[-1] = answers[-1]._replace(text=f"{answers[-1].text}\n{line}".strip())
+            further.setdefault(answers[-1].line, []).append(line)
         else:
             answers.append(Answer(number, current, "", line))
-    return AnswerFile(student, exercises, answers)
+    whole = [
+        a._replace(text="\n".join([a.text, *further.get(a.line, ())]).strip()) for a in answers
+    ]
+    return AnswerFile(student, exercises, whole)
 
 
 def check_answers(file: AnswerFile, form: Form) -> Iterator[Finding]:

@@ -7,6 +7,8 @@ from charset_normalizer import from_bytes
 
 from .answer_files import FORM_FILE, AnswerFile, is_answer_file, read_answers
 
+MAX_KILOBYTES = 250
+
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
@@ -18,6 +20,10 @@ def files_in(folder: Path) -> Iterator[tuple[str, Path]]:
         is_hidden = any(own.startswith((".", "__MACOSX")) for own in name.parts)
         if file.is_file() and not is_hidden and file.name != FORM_FILE:
             yield name.as_posix(), file
+
+
+def is_too_large(file: Path) -> bool:
+    return file.stat().st_size > MAX_KILOBYTES * 1000
 
 
 def read_answer_file(file: Path, encoding: str | None = None) -> tuple[AnswerFile, str] | None:

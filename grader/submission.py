@@ -9,13 +9,11 @@ from .answer_files import MISPLACED, Answer, not_on_the_sheet
 from .course import Assignment
 from .errors import GraderError
 from .exercise import Exercise
-from .handed_in import files_in, read_answer_file
+from .handed_in import MAX_KILOBYTES, files_in, is_too_large, read_answer_file
 from .marking import mark_parts
 from .problems import problem_named, unquoted, variant_that_counts
 from .results import ExerciseResult
 from .spreadsheets import unless_a_date
-
-MAX_KILOBYTES = 250
 
 _NOT_PLAIN_TEXT = (
     "This is not an answer file. An empty file, PDF, Word and rich text cannot be read: fill in "
@@ -56,7 +54,7 @@ def read_submission(folder: Path) -> Submission:
     for name, file in files_in(folder):
         if not file.resolve().is_relative_to(folder.resolve()):
             found.passed_over.append(f"{name}: This is a link. Hand in the file itself.")
-        elif file.stat().st_size > MAX_KILOBYTES * 1000:
+        elif is_too_large(file):
             found.passed_over.append(
                 f"{name}: This is too large. An answer file is plain text, "
                 f"of at most {MAX_KILOBYTES} kB."

@@ -6,17 +6,22 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from pgmquiz.solver.errors import SolverError
 from pgmquiz.solver.text import read_text
+from pgmquiz.solver.workbooks import MAX_CELLS, WORKBOOKS, read_sheets
 
 Fit = Callable[[Sequence[str]], int]  # how well a row would serve as the header; 0 if not at all
 
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_SEPARATORS = ",;\t|"
-_HEADER_REACH = 200  # lines
+MAX_LINES = 2**20  # as many as a spreadsheet has
+MAX_ROW_LINES = HEADER_REACH = 200
+
+# Of two that serve equally, the first is taken: a comma is likelier to be part of a heading.
+_SEPARATORS = "\t;,|"
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -45,12 +50,19 @@ def read_tables(path: Path, fit: Fit, encoding: str | None = None) -> tuple[list
 
 
 def tables_in(text: str, source: str, fit: Fit) -> list[Table]:
+    if max(map(text.count, "\r\n")) > MAX_LINES:
+        raise SolverError(f"{source} has more than {MAX_LINES:,} lines; split it")
     lines = io.StringIO(text, newline="").readlines()
-    starts = [(n, own) for n in range(min(len(lines), _HEADER_REACH)) for own in _SEPARATORS]
-    fits = [fit(_first_record(lines[n : n + _HEADER_REACH], own)) for n, own in starts]
-    if not any(fits):
-        return []
-    return [_table(source, _records(lines, *starts[fits.index(max(fits))]))]
+    declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
+    reach = range(bool(declared), min(len(lines), HEADER_REACH))
+    starts = [(n, own) for n in reach for own in (declared[1] if declared else _SEPARATORS)]
+    header = _best_fit([_first_record(lines[n : n + MAX_ROW_LINES], own) for n, own in starts], fit)
+    return [] if header is None else [_table(source, _records(lines, *starts[header]))]
+
+
+def _best_fit(rows: Sequence[Sequence[str]], fit: Fit) -> int | None:
+    fits = [fit(list(filter(None, cells))) for cells in rows]
+    return fits.index(max(fits)) if any(fits) else None
 
 
 def _reader(lines: Iterator[str] | list[str], separator: str) -> Iterator[list[str]]:
@@ -75,50 +87,39 @@ def _records(lines: list[str], start: int, separator: str) -> Iterator[Row]:
 
     while (start := end) < len(lines):
         try:
-            yield Row(start + 1, next(_reader(remaining(), separator)))
+            yield Row(start + 1, next(_reader(islice(remaining(), MAX_ROW_LINES), separator)))
         except csv.Error as error:
             end = start + 1
             yield Row(end, [lines[start].rstrip()], f"{error}; check its quotation marks")
 
 
 def _sheets(path: Path, fit: Fit) -> Iterator[Table]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-        sheets = {
-            n: book.get_sheet_by_name(n, load_merged_cells=False).to_python(skip_empty_area=False)
-            for n in book.sheet_names
-        }
-    except CalamineError as error:
-        raise SolverError(f"{path} is not a workbook ({error}); save it again") from None
-    for name, lines in sheets.items():
-        rows = [Row(n, list(map(_cell_text, cells))) for n, cells in enumerate(lines, start=1)]
-        fits = [fit(row.cells) for row in rows[:_HEADER_REACH]]
-        if any(fits):
+    sheets = read_sheets(path)
+    for name, rows in sheets.items():
+        if (header := _best_fit(rows[:HEADER_REACH], fit)) is not None:
             source = f"{path.name}, sheet {name}" if len(sheets) > 1 else path.name
-            yield _table(source, iter(rows[fits.index(max(fits)) :]))
-
-
-def _cell_text(cell: object) -> str:
-    """A date comes out as 2027-05-11, which marking recognises."""
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+            yield _table(source, (Row(*own) for own in enumerate(rows[header:], start=header + 1)))
 
 
 def _table(source: str, rows: Iterator[Row]) -> Table:
-    headings = next(rows).cells
+    top, headings, _ = next(rows)
     width = max(index for index, own in enumerate(headings) if own.strip()) + 1
     folded = list(map(plain_heading, headings[:width]))
     kept: list[Row] = []
     repeats: list[Row] = []
-    for row in rows:
-        cells = [*row.cells, *[""] * width][:width]
-        if any(map(str.strip, row.cells[width:])):
-            fault = "the row has more cells than the header; put each cell in quotes"
+    filled = (row for row in rows if "".join(row.cells).strip())
+    for count, row in enumerate(filled, start=1):
+        if count * width > MAX_CELLS:
+            raise SolverError(
+                f"{source} has more than {MAX_CELLS:,} cells; delete any needless columns"
+            )
+        if "".join(row.cells[width:]).strip():
+            fault = f"the row has more cells than the header on line {top}; put each cell in quotes"
             kept.append(row._replace(fault=fault))
-        elif any(map(str.strip, cells)):
-            is_repeat = all(map(_is_same_heading, cells, folded, strict=True))
-            (repeats if is_repeat else kept).append(row._replace(cells=cells))
+            continue
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        is_repeat = all(map(_is_same_heading, cells, folded, strict=True))
+        (repeats if is_repeat else kept).append(Row(row.line, cells, row.fault))
     return Table(source, headings[:width], kept, repeats)
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 from unicodedata import category, normalize
 
 from pgmquiz.bank.own.material import MISSING
+from pgmquiz.grader.reading.dates import DATE
 from pgmquiz.solver.errors import suggest
 from pgmquiz.solver.files.rows import Place
 from pgmquiz.solver.spreadsheets import Table
@@ -18,7 +19,8 @@ _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d+,\d+")
 # The last are a spreadsheet's errors, such as #DIV/0!, and #N/A in several languages.
 _UNRECORDED = re.compile(r"\??|n/?a|n\.a\.|nan|null|#[\w/¡¿]+[!?]|#n/\w|#nv")
-_PLACEHOLDERS = ("-", "--", "–", "—", ".")
+_PLACEHOLDERS = ("-", "--", "–", "—", ".", "```")
+_TOTAL = re.compile(r"(grand )?totale?s?:?|sum(me|a)?:?|gesamt\w*:?|toplam:?", re.IGNORECASE)
 
 
 def plain(cell: str) -> str:
@@ -40,23 +42,41 @@ def _value(cell: str) -> str:
 class Cells:
     """Reads columns that have the same states. Cells that differ only in capitals are one state."""
 
-    def __init__(self, table: Table, states: Sequence[str] | None) -> None:
-        self._table, self._states = table, states
+    def __init__(self, table: Table, states: Sequence[str] | None, has_commas: bool) -> None:
+        self._table, self._states, self._has_decimal_commas = table, states, has_commas
         self._spellings = {_value(state).casefold(): state for state in states or ()}
-        cells = (plain(cell) for row in table.rows for cell in row.cells)
-        self._has_decimal_commas = any(map(_is_decimal_comma, cells))
 
     def column(self, place: int, name: str) -> list[str]:
-        table = self._table
-        lines = [Place(f"{table.source}, line {row.line}") for row in table.rows]
-        rows = zip(table.rows, lines, strict=True)
-        values = [self._read(plain(row.cells[place]), name, at) for row, at in rows]
-        for stray in () if self._states else _strays(set(values) - {MISSING}):
-            raise lines[values.index(stray)].error(
-                f"'{stray}' is unlike the rest of {name}; correct it, leave the cell empty if it "
-                f"was not recorded, or list the column's `states` if it is one"
-            )
+        cells = [row.cells[place] for row in self._table.rows]
+        meanings: dict[str, str] = {}
+        for index, cell in enumerate(cells):
+            if cell not in meanings:
+                meanings[cell] = self._read(plain(cell), name, self._line(index))
+        values = [meanings[cell] for cell in cells]
+        if not self._states:
+            self._check_alike(values, name)
         return values
+
+    def _line(self, index: int) -> Place:
+        return Place(f"{self._table.source}, line {self._table.rows[index].line}")
+
+    def _check_alike(self, values: list[str], name: str) -> None:
+        seen = set(values) - {MISSING}
+        if _TOTAL.fullmatch(values[-1]) and values.count(values[-1]) == 1:
+            raise self._line(-1).error(
+                f"this seems to be a row of totals; delete it, or list the `states` of {name}"
+            )
+        dates = sorted(own for own in seen if re.fullmatch(r"\d\S+", own) and DATE.fullmatch(own))
+        if 0 < len(dates) < len(seen):
+            raise self._line(values.index(dates[0])).error(
+                f"a spreadsheet seems to have turned a value of {name} into the date {dates[0]}; "
+                "format the column as text and type it again, or list the column's `states`"
+            )
+        for stray in _strays(seen):
+            raise self._line(values.index(stray)).error(
+                f"'{stray}' is unlike the rest of {name}; correct it, leave the cell empty if it "
+                "was not recorded, or list the column's `states` if it is one"
+            )
 
     def _read(self, cell: str, name: str, at: Place) -> str:
         if (found := _GROUPED.fullmatch(cell)) and (found[1] == "," or self._has_decimal_commas):
@@ -73,8 +93,9 @@ class Cells:
         return self._spellings.setdefault(folded, value)
 
 
-def _is_decimal_comma(cell: str) -> bool:
-    return bool(_DECIMAL_COMMA.fullmatch(cell)) and not _GROUPED.fullmatch(cell)
+def has_decimal_commas(table: Table) -> bool:
+    cells = (plain(cell) for row in table.rows for cell in row.cells if "," in cell)
+    return any(_DECIMAL_COMMA.fullmatch(own) and not _GROUPED.fullmatch(own) for own in cells)
 
 
 def _strays(values: Collection[str]) -> Iterable[str]:

@@ -5,7 +5,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from pgmquiz.bank.own.material import MISSING, Data
-from pgmquiz.generator.own.cells import Cells, as_number, plain
+from pgmquiz.generator.own.cells import Cells, as_number, has_decimal_commas, plain
+from pgmquiz.generator.own.sizes import check_count
 from pgmquiz.solver.errors import ModelError, suggest
 from pgmquiz.solver.files.entries import read_entry
 from pgmquiz.solver.files.rows import Place, check_declared
@@ -13,7 +14,9 @@ from pgmquiz.solver.files.sections import Section, section
 from pgmquiz.solver.files.toml import WORDING_KEYS, read_outline, read_states
 from pgmquiz.solver.models import BINARY
 from pgmquiz.solver.outlines import Outline
-from pgmquiz.solver.spreadsheets import WORKBOOKS, Table, read_tables, tables_in
+from pgmquiz.solver.spreadsheets import Table, read_tables, tables_in
+from pgmquiz.solver.text import USE_SLASHES
+from pgmquiz.solver.workbooks import WORKBOOKS
 
 DATA_FILES = (".csv", ".tsv", *WORKBOOKS)
 
@@ -30,13 +33,14 @@ def read_data(source: str, document: Section, folder: Path) -> tuple[Outline, Da
     check_declared(declared, dict.fromkeys(places, ()), Place("nodes"))
     nodes = {n: section(declared.get(n, {}), Place(f"nodes.{n}"), _NODE_KEYS) for n in places}
     columns: dict[str, list[str]] = {}
+    has_commas = has_decimal_commas(table)
     for names in _alike(nodes):
         listed = [
             read_states(nodes[name], Place(f"nodes.{name}.states"))
             for name in names
             if "states" in nodes[name]
         ]
-        cells = Cells(table, listed[0] if listed else None)
+        cells = Cells(table, listed[0] if listed else None, has_commas)
         columns |= {name: cells.column(places[name], name) for name in names}
         states = listed[0] if listed else _states([own for n in names for own in columns[n]])
         nodes |= {name: {"states": states, **nodes[name]} for name in names}
@@ -69,6 +73,8 @@ def _table(source: str, folder: Path) -> Table:
         return min(2, sum(bool(cell.strip()) for cell in cells))
 
     is_inline = "\n" in source
+    if is_inline and source.casefold().endswith(DATA_FILES):
+        raise Place("data").error(f"the path has a line break; {USE_SLASHES}")
     tables = tables_in(source, "data", fit) if is_inline else read_tables(folder / source, fit)[0]
     if len(tables) > 1:
         raise ModelError(f"{source} has several sheets with data; save the one to use by itself")
@@ -81,8 +87,9 @@ def _table(source: str, folder: Path) -> Table:
 
 def _with_look_alikes(table: Table) -> Table:
     """Under the headings A and B, the line a,b is a record if other records have such values."""
-    seen = {(at, plain(own).casefold()) for row in table.rows for at, own in enumerate(row.cells)}
-    if seen.isdisjoint((at, plain(n).casefold()) for at, n in enumerate(table.headings) if n):
+    names = {(at, plain(own).casefold()) for at, own in enumerate(table.headings) if own}
+    seen = ((at, plain(own).casefold()) for row in table.rows for at, own in enumerate(row.cells))
+    if not table.repeats or names.isdisjoint(seen):
         return table
     return table._replace(rows=sorted([*table.rows, *table.repeats]))
 
@@ -95,6 +102,7 @@ def _places(table: Table, wanted: object) -> dict[str, int]:
         wanted = [name for at, name in enumerate(names) if name or _has_cells(table, at)]
     if not isinstance(wanted, list) or not wanted or not all(isinstance(n, str) for n in wanted):
         raise Place("columns").error('list the columns to use, like ["Colour", "Ripe"]')
+    check_count(wanted, ", with a list of `columns`")
     for name in wanted:
         if name not in names:
             raise Place("columns").error(f"there is no column '{name}'; {suggest(name, names)}")

@@ -12,7 +12,8 @@ from pgmquiz.bank.own.keys import Key
 from pgmquiz.bank.own.material import Kind, Material
 from pgmquiz.bank.rng import Rng
 from pgmquiz.generator.errors import GeneratorError
-from pgmquiz.generator.own.model_file import check_printable, digest_of
+from pgmquiz.generator.own.model_file import digest_of
+from pgmquiz.generator.own.sizes import check_printable
 from pgmquiz.generator.phrases import listed
 from pgmquiz.solver.errors import SolverError, suggest
 from pgmquiz.solver.files.entries import alternatives

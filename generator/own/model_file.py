@@ -1,15 +1,15 @@
 """An instructor's model file, which docs/own-models.md describes."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from hashlib import blake2b
-from math import prod
 from os import PathLike
 from pathlib import Path
 
 from pgmquiz.bank.own.material import Data, Material
 from pgmquiz.generator.own.data_file import DATA_FILES, read_data
+from pgmquiz.generator.own.sizes import check_count, check_states
 from pgmquiz.generator.own.symbols import chosen_symbols
 from pgmquiz.solver.errors import ModelError, SolverError
 from pgmquiz.solver.files import MODEL_FILES, load_model
@@ -17,12 +17,8 @@ from pgmquiz.solver.files.edges import has_link
 from pgmquiz.solver.files.rows import Place, check_declared
 from pgmquiz.solver.files.sections import Section, parse_toml, section
 from pgmquiz.solver.files.toml import MODEL_KEYS, PROBLEM_KEYS, WORDING_KEYS, read_outline
-from pgmquiz.solver.graphs.cliques import maximal_cliques
-from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.outlines import Outline
 from pgmquiz.solver.text import read_source
-
-MAX_NODES, MAX_STATES, MAX_ENTRIES, LONGEST_STATE = 12, 10, 256, 20
 
 _KEYS = (*PROBLEM_KEYS, *MODEL_KEYS, "model", "data", "columns", "records")
 
@@ -48,7 +44,8 @@ def is_edges(text: str) -> bool:
 
 def _material(source: str, document: Section, folder: Path) -> Material:
     outline, data, notices = _contents(document, folder)
-    _check_size(outline, counts_states=not data)
+    check_count(outline.states)
+    check_states(outline, is_data=bool(data))
     declared = document.get("nodes")
     nodes: Mapping[str, Section] = declared if isinstance(declared, dict) else {}
     symbols = chosen_symbols(list(outline.states), _texts(nodes, "symbol"))
@@ -113,35 +110,3 @@ def _text(holder: Section, key: str, place: Place) -> str:
 def _texts(nodes: Mapping[str, Section], key: str) -> dict[str, str]:
     found = {node: _text(own, key, Place(f"nodes.{node}.{key}")) for node, own in nodes.items()}
     return {node: text for node, text in found.items() if text}
-
-
-def _check_size(outline: Outline, counts_states: bool) -> None:
-    """A column of measurements may have any number of values."""
-    if len(outline.states) > MAX_NODES:
-        raise ModelError(
-            f"it has {len(outline.states)} nodes, and a problem is solved by hand; keep at most "
-            f"{MAX_NODES}{'' if counts_states else ', with a list of `columns`'}"
-        )
-    for node, states in outline.states.items():
-        if counts_states and len(states) > MAX_STATES:
-            raise ModelError(f"{node} has {len(states)} states; keep at most {MAX_STATES}")
-        for state in filter(lambda own: len(own) > LONGEST_STATE, states):
-            raise ModelError(f"shorten the state '{state}' of {node} to {LONGEST_STATE} letters")
-
-
-def check_printable(outline: Outline) -> None:
-    """For the families that print tables."""
-    graph = outline.graph
-    scopes: Iterable[tuple[str, ...]] = (
-        [(*own, node) for node, own in graph.parents.items()]
-        if isinstance(graph, Dag)
-        else [scope for scope, _ in outline.potentials] or maximal_cliques(graph)
-    )
-    for scope in scopes:
-        if (size := prod(len(outline.states[node]) for node in scope)) > MAX_ENTRIES:
-            raise ModelError(
-                f"the table on {', '.join(scope)} has {size:,} entries, and a page holds "
-                f"{MAX_ENTRIES}; remove an edge or a state"
-            )
-    for node in filter(lambda own: len(outline.states[own]) < 2, outline.states):
-        raise ModelError(f"{node} has only one state; give it another, or remove the node")

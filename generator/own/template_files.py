@@ -1,7 +1,7 @@
 """An instructor's templates, checked so that nothing in them is passed over in silence."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from pgmquiz.bank.mistakes import NamedMistake, catalogued
 from pgmquiz.generator.jinja import Overrides, built_in_names, environment
 from pgmquiz.generator.prose import blocks_of
 from pgmquiz.solver.errors import suggest
-from pgmquiz.solver.text import read_source
+from pgmquiz.solver.text import read_source, without_txt
 
 _FAMILY_BLOCKS = (
     *("statement", "hint_nudge", "hint_rule", "hint_numbers"),
@@ -29,15 +29,24 @@ _LITTER = re.compile(r"(^|/)(\.|__)|~$|\.bak$|Thumbs\.db$|desktop\.ini$|README[^
 def read_overrides(folder: Path) -> Overrides:
     if not folder.is_dir():
         raise OwnFileError(f"{folder} is not a folder of templates; check the path")
-    paths = {own.relative_to(folder).as_posix(): own for own in sorted(folder.rglob("*"))}
-    files = {name: own for name, own in paths.items() if own.is_file() and not _LITTER.search(name)}
-    if not files:
+    # Each is checked as it is found, so that a wrong folder is not searched to its end.
+    found = sorted((name, str(own), _override(name, own)) for name, own in _files(folder))
+    if not found:
         raise OwnFileError(f"{folder} holds no template; `pgmquiz templates` copies ours to edit")
-    return tuple((name, str(own), _override(name, own)) for name, own in files.items())
+    return tuple(found)
+
+
+def _files(folder: Path) -> Iterator[tuple[str, Path]]:
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if not _LITTER.search(name) and path.is_file():
+            yield name, path
 
 
 def _override(name: str, path: Path) -> str:
     if name not in (known := built_in_names()):
+        if name.removesuffix(".txt") in known:
+            raise OwnFileError(without_txt(path))
         alike = [own for own in known if Path(own).name.startswith(path.name.replace("-", "_"))]
         hint = f"name it {alike[0]}" if alike else suggest(name, known)
         raise OwnFileError(f"{path} replaces no template; {hint}")
@@ -79,8 +88,11 @@ def _parsed(source: str, path: Path) -> nodes.Template:
         if opened and not tag[1]:
             raise OwnFileError(f"{path}, line {opened}: close this block with <% endblock %>")
         opened = 0 if tag[1] else source.count("\n", 0, tag.start()) + 1
-    with blaming([str(path)]):
-        return environment(()).parse(source, filename=str(path))
+    try:
+        with blaming([str(path)]):
+            return environment(()).parse(source, filename=str(path))
+    except RecursionError:
+        raise OwnFileError(f"{path}: brackets or statements are nested too deep") from None
 
 
 def _check_blocks(tree: nodes.Template, path: Path, known: Collection[str]) -> None:

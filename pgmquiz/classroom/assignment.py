@@ -19,19 +19,25 @@ from pgmquiz.generator.own.fitting import Fitted, fit
 from pgmquiz.generator.own.model_file import read_material
 from pgmquiz.grader.course import Page, Purpose, Slot
 from pgmquiz.grader.errors import GraderError, unknown
+from pgmquiz.grader.exercise import HINTS_WITHOUT_RESULTS
 from pgmquiz.grader.tolerance import read_tolerance
-from pgmquiz.solver.errors import ModelError
+from pgmquiz.solver.errors import ModelError, SolverError
 from pgmquiz.solver.files.rows import Place
 from pgmquiz.solver.files.sections import Section, parse_toml, section
 from pgmquiz.solver.text import read_source
 
-MAX_COUNT = 50
+MAX_COUNT, MAX_PROBLEMS, MAX_POINTS = 50, 500, 10_000
 _KEYS = ("family", "id", "level", "points", "count", "tolerance", "hints", "mode", "model")
 _CUSTOMS = ("conventions", "templates")
 _PAGE_KEYS = Page.__struct_fields__
 _FILE_KEYS = ("title", "purpose", *_PAGE_KEYS, *_CUSTOMS)
-# By purpose: how many hints a sheet has by default, and at most. The last two hold results.
-_HINTS = {"homework": (2, 2), "exam": (0, 2), "practice": (4, 4)}
+_ALL_HINTS = 4
+# By purpose: how many hints a sheet has by default, and at most.
+_HINTS = {
+    "homework": (HINTS_WITHOUT_RESULTS, HINTS_WITHOUT_RESULTS),
+    "exam": (0, HINTS_WITHOUT_RESULTS),
+    "practice": (_ALL_HINTS, _ALL_HINTS),
+}
 
 
 class Recipe(NamedTuple):
@@ -81,6 +87,8 @@ def _plan(document: Section, stem: str, folder: Path) -> Plan:
         for slot in _slots(entry, recipe, place, purpose, taken):
             slots.append(replace(slot, conventions=changed))
             recipes[slot.id] = recipe
+        if len(slots) > MAX_PROBLEMS:
+            raise place.error(f"an assignment has at most {MAX_PROBLEMS} problems; split it")
     page = revised_page(Page(), {key: document.get(key) for key in _PAGE_KEYS})
     return Plan(" ".join(title.split()), purpose, page, tuple(slots), recipes, customs)
 
@@ -106,7 +114,7 @@ def _recipe(entry: Section, place: Place, folder: Path) -> Recipe:
         raise place.error('name the model in quotes, like model = "lawn.toml"')
     try:
         return Recipe(family, None if model is None else fit(family, read_material(model, folder)))
-    except (ModelError, GeneratorError) as error:
+    except (SolverError, GeneratorError) as error:
         raise place.error(str(error)) from None
     except FileNotFoundError as error:
         raise place.error(f"its model needs {error.filename}; check that path") from None
@@ -167,7 +175,7 @@ def _hints(entry: Section, purpose: Purpose, place: Place) -> int:
     default, most = _HINTS[purpose]
     if isinstance(entry.get("hints"), bool):
         return most if entry["hints"] else 0
-    hints = _whole(entry, "hints", default, range(5), place)
+    hints = _whole(entry, "hints", default, range(_ALL_HINTS + 1), place)
     if hints > most:
         raise place.error(
             f'hints 3 and 4 give results away; allow {most}, or set purpose = "practice"'
@@ -181,9 +189,9 @@ def _points(value: object, place: Place) -> int | float | None:
     if (
         isinstance(value, bool)
         or not isinstance(value, int | Decimal)
-        or not 0 <= float(value) <= 10_000
+        or not 0 <= float(Decimal(value)) <= MAX_POINTS
     ):
-        raise place.error("points must be a number from 0 to 10000, without quotes")
+        raise place.error(f"points must be a number from 0 to {MAX_POINTS}, without quotes")
     return int(value) if value == int(value) else round(float(value), 2)
 
 

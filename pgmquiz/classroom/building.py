@@ -26,7 +26,7 @@ from pgmquiz.grader.course import Assignment, Slot, Student
 from pgmquiz.grader.errors import unknown
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
 
-MAX_VERSIONS = 200
+MAX_VERSIONS, MAX_VARIANTS = 200, 100_000
 SHEET_FORMATS = ("md", "pdf", "tex", "html")
 _REDRAWN_BY = ("family", "level", "mode", "tolerance", "model", "conventions")
 
@@ -102,6 +102,7 @@ def issue_class(
     format: str | None = None,
 ) -> Made:
     """All that `old` holds, and a variant of each problem for whoever lacks one."""
+    _check_size(len(listed.students), len(plan.problems))
     record = _recorded(old.assignment or Assignment(problems=()), plan, format, allow_changes)
     students, notices = rosters.enrol(old.head.students, listed.students, allow_changes)
     kept = _kept(old, record, students, reissue)
@@ -123,6 +124,14 @@ def issue_class(
     _check_examples(archive, record)
     warnings = [*cautions, *_shared(archive, plan), *unequal_versions(archive)]
     return Made(archive, record, len(drawn), listed.notices + notices, warnings)
+
+
+def _check_size(students: int, problems: int) -> None:
+    if students * problems > MAX_VARIANTS:
+        raise ClassroomError(
+            f"{students:,} students with {problems} problems each need more than {MAX_VARIANTS:,} "
+            "variants; check the roster, or split the class"
+        )
 
 
 def _previous(folder: Path, by_versions: bool) -> Archive:

@@ -13,7 +13,7 @@ from pgmquiz.classroom.errors import ClassroomError
 from pgmquiz.classroom.people import PERSON_COLUMNS, full_name
 from pgmquiz.classroom.report import UnusedRow
 from pgmquiz.grader.answer_files import is_answer_file
-from pgmquiz.grader.handed_in import files_in, read_answer_file
+from pgmquiz.grader.handed_in import MAX_KILOBYTES, files_in, is_too_large, read_answer_file
 from pgmquiz.solver.spreadsheets import Table, read_tables
 from pgmquiz.solver.text import read_text
 
@@ -76,10 +76,13 @@ def read_responses(
 
 def _add_file(found: Submissions, file: Path, source: str, encoding: str | None) -> None:
     found.sources.add(source)
-    read = read_answer_file(file, encoding)
+    read = None if is_too_large(file) else read_answer_file(file, encoding)
     if read is None:
         if file.suffix not in _SHEET_SUFFIXES:
-            reason = "this is not an answer file in plain text; ask for the one that was handed out"
+            reason = (
+                f"this is not an answer file in plain text, of at most {MAX_KILOBYTES} kB; ask for "
+                "the one that was handed out"
+            )
             found.unused.append(UnusedRow(0, reason, {}, source))
         return
     typed, used_encoding = read

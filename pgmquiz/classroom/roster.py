@@ -53,7 +53,9 @@ def read_roster(path: Path, chosen: Mapping[str, str], encoding: str | None = No
             'or name the column as in --column "id=Student no"'
         )
     found: dict[str, tuple[str, Student]] = {}
-    notices = [f"{path} was read as {used_encoding}."]
+    # The Windows code page of any other alphabet passes for this one.
+    doubt = " If names look wrong, give --encoding." * (used_encoding == "cp1252" and not encoding)
+    notices = [f"{path} was read as {used_encoding}.{doubt}"]
     for table in tables:
         for place, student in _students(table, checked_columns(table, columns, chosen), notices):
             first_place, first = found.setdefault(student.id, (place, student))
@@ -114,7 +116,7 @@ def _student(cells: Mapping[str, str], place: str) -> Student:
     student_id = next(filter(None, known), name)
     if not student_id:
         raise ClassroomError(f"{place}: the row has no id, e-mail address or name; fill one in")
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", student_id):
+    if re.fullmatch(r"\d([.,]\d+)?[Ee]\+\d+", student_id):
         raise ClassroomError(
             f"{place}: a spreadsheet has rounded the id to {student_id}; export the roster again"
         )

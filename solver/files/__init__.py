@@ -9,10 +9,11 @@ from pgmquiz.solver.files.edges import has_link, read_edges
 from pgmquiz.solver.files.toml import read_toml
 from pgmquiz.solver.files.uai import read_uai
 from pgmquiz.solver.models import AnyModel
-from pgmquiz.solver.text import read_source
+from pgmquiz.solver.text import read_source, without_txt
 
 _READERS = {"toml": read_toml, "bif": read_bif, "uai": read_uai}
 MODEL_FILES = (".toml", ".bif", ".uai", ".txt", ".edges")
+_NOT_EDGES = (".toml", ".bif", ".uai", ".csv", ".tsv")
 
 
 def load_model(source: str | PathLike[str], *, encoding: str | None = None) -> AnyModel:
@@ -26,6 +27,8 @@ def load_model(source: str | PathLike[str], *, encoding: str | None = None) -> A
             f"'{source}' is neither a .toml, .bif, .uai or .txt file, nor edges such as "
             '"A->B, B->C" (which need quotes in a shell)'
         )
+    if suffix == ".txt" and path.stem.casefold().endswith(_NOT_EDGES):
+        raise ModelError(without_txt(path))
     text = read_source(path, encoding)
     try:
         return read_model(text, suffix[1:])

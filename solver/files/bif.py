@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import prod
 
 from pgmquiz.solver.errors import ModelError, RowError
-from pgmquiz.solver.files.rows import Place, check_declared, ordered_rows
+from pgmquiz.solver.files.rows import Place, check_declared, check_tables, ordered_rows
 from pgmquiz.solver.files.tokens import Tokens
 from pgmquiz.solver.models import BayesNet, States
 
@@ -42,6 +42,9 @@ def read_bif(text: str) -> BayesNet:
                 _variable(tokens, states)
             case _:
                 _probability(tokens, blocks)
+    for node, block in blocks.items():
+        check_declared([node, *block.parents], states, block.place)
+    check_tables(([*block.parents, node] for node, block in blocks.items()), states)
     rows = {node: _rows(node, block, states) for node, block in blocks.items()}
     if missing := [node for node in states if node not in blocks]:
         raise ModelError(f"{missing[0]} has no probability block; add one")
@@ -116,13 +119,14 @@ def _probability(tokens: Tokens, blocks: dict[str, _Block]) -> None:
 
 
 def _rows(node: str, block: _Block, states: States) -> list[list[str]]:
-    check_declared([node, *block.parents], states, block.place)
     if (table := block.whole.get("table")) is None:
         where = Place(f"{block.place.name}, table of {node}")
         return ordered_rows(block.parents, states, block.rows, where, block.whole.get("default"))
     count = prod(len(states[parent]) for parent in block.parents)
-    if block.rows or len(table) != count * len(states[node]):
-        size = count * len(states[node])
-        raise block.place.error(f"the table of {node} needs {size} numbers, and no rows beside it")
+    size = count * len(states[node])
+    if block.rows or len(table) != size:
+        raise block.place.error(
+            f"the table of {node} needs {size} numbers, with decimal points, and no rows beside it"
+        )
     # In a `table`, the node's own state varies slowest.
     return [table[row::count] for row in range(count)]

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import product
+from math import prod
 from typing import NamedTuple
 
 from pgmquiz.solver.errors import ModelError, show_event, suggest
-from pgmquiz.solver.inference.ordering import MAX_TABLE
 from pgmquiz.solver.models import States
+
+MAX_ENTRIES, MAX_SCOPE = 2_000_000, 32
 
 
 class Place(NamedTuple):
@@ -24,6 +26,20 @@ def check_declared(nodes: Iterable[str], states: States, place: Place) -> None:
             raise place.error(f"there is no node '{node}'; {suggest(node, states)}")
 
 
+def check_tables(scopes: Iterable[Sequence[str]], states: States) -> None:
+    """Before any is built, since a default or a range fills a table of any size."""
+    entries = 0
+    for scope in scopes:
+        if len(scope) > MAX_SCOPE:
+            raise ModelError(f"the table on {scope[-1]} and others has over {MAX_SCOPE} nodes")
+        entries += prod(len(states[node]) for node in scope)
+        if entries > MAX_ENTRIES:
+            raise ModelError(
+                f"with the one on {', '.join(scope)}, the tables have more than {MAX_ENTRIES:,} "
+                "entries; remove some edges or states"
+            )
+
+
 def ordered_rows[T](
     nodes: Sequence[str],
     states: States,
@@ -33,11 +49,12 @@ def ordered_rows[T](
 ) -> list[T]:
     """One row for each setting of `nodes`, the last varying fastest."""
     rows: dict[tuple[str, ...], T] = {}
+    known = {node: set(states[node]) for node in nodes}
     for place, labels, row in labelled:
         if len(labels) != len(nodes):
             raise place.error(f"a row needs one state for each of ({', '.join(nodes)})")
         for node, label in zip(nodes, labels, strict=True):
-            if label not in states[node]:
+            if label not in known[node]:
                 raise place.error(f"{node} has no state '{label}'; {suggest(label, states[node])}")
         if tuple(labels) in rows:
             raise place.error(f"{_row_name(nodes, labels)} is given twice; remove one")
@@ -47,8 +64,6 @@ def ordered_rows[T](
         if (found := rows.get(setting, default)) is None:
             raise table.error(f"{_row_name(nodes, setting)} is missing; add it")
         ordered.append(found)
-        if len(ordered) > MAX_TABLE:
-            raise table.error(f"the table has more than {MAX_TABLE:,} rows")
     return ordered
 
 

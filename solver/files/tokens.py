@@ -1,6 +1,7 @@
 """The words of a BIF or UAI file, each with its line for error messages."""
 
 import re
+from collections.abc import Iterator
 
 from pgmquiz.solver.errors import ModelError
 from pgmquiz.solver.exact import ratio
@@ -10,30 +11,20 @@ from pgmquiz.solver.files.rows import Place
 class Tokens:
     def __init__(self, text: str, pattern: re.Pattern[str]) -> None:
         """Whatever `pattern` matches outside its first group is a comment."""
-        self.words: list[str] = []
-        self.lines: list[int] = []
-        line, position = 1, 0
-        for match in pattern.finditer(text):
-            if match[1]:
-                line += text.count("\n", position, match.start())
-                position = match.start()
-                self.words.append(match[1])
-                self.lines.append(line)
-        self.position = 0
-
-    @property
-    def upcoming(self) -> str | None:
-        return self.words[self.position] if self.position < len(self.words) else None
+        self._words = _words(text, pattern)
+        self._line = 1
+        self._next_line, self.upcoming = next(self._words)
 
     @property
     def place(self) -> Place:
         """Of the word that was taken last."""
-        return Place(f"line {self.lines[max(self.position - 1, 0)] if self.lines else 1}")
+        return Place(f"line {self._line}")
 
     def take(self, what: str) -> str:
         if (word := self.upcoming) is None:
             raise ModelError(f"the file ends where {what} should follow; it may be cut short")
-        self.position += 1
+        self._line = self._next_line
+        self._next_line, self.upcoming = next(self._words)
         return word
 
     def expect(self, *allowed: str) -> str:
@@ -45,7 +36,7 @@ class Tokens:
 
     def count(self, what: str) -> int:
         word = self.take(what)
-        if not re.fullmatch("[0-9]{1,9}", word):
+        if not re.fullmatch("[0-9]{1,18}", word):
             raise self.place.error(f"expected {what}, but found '{word[:40]}'")
         return int(word)
 
@@ -56,3 +47,13 @@ class Tokens:
         except ModelError as error:
             raise self.place.error(str(error)) from None
         return word
+
+
+def _words(text: str, pattern: re.Pattern[str]) -> Iterator[tuple[int, str | None]]:
+    line, position = 1, 0
+    for match in pattern.finditer(text):
+        if match[1]:
+            line += text.count("\n", position, match.start())
+            position = match.start()
+            yield line, match[1]
+    yield line, None

@@ -1,15 +1,14 @@
 """Our own model format, which docs/models.md describes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
-from math import prod
 
 from pgmquiz.solver.errors import ModelError, RowError
-from pgmquiz.solver.exact import exact_sum
-from pgmquiz.solver.files.entries import is_drawn, read_entry
-from pgmquiz.solver.files.rows import Place, check_declared, ordered_rows
+from pgmquiz.solver.files.entries import is_drawn
+from pgmquiz.solver.files.probabilities import RowReader, read_weight
+from pgmquiz.solver.files.rows import Place, check_declared, check_tables, ordered_rows
 from pgmquiz.solver.files.sections import Section, parse_toml, section
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
@@ -19,9 +18,7 @@ from pgmquiz.solver.outlines import Outline, Row
 MODEL_KEYS = ("nodes", "potentials")
 # These matter only when problems are set on the model.
 PROBLEM_KEYS, WORDING_KEYS = ("title", "story", "question"), ("label", "symbol")
-MAX_ROW_CHOICES = 100_000
 
-_REST = "rest"
 # These would make a name impossible to write in a query or a row's label.
 _RESERVED_IN_STATE = re.compile(r"[,|;]|^\s|\s$|^$")
 _RESERVED_IN_NODE = re.compile(rf"[=()]|{_RESERVED_IN_STATE.pattern}")
@@ -63,8 +60,8 @@ def _labels(value: object, place: Place) -> list[str]:
     if not isinstance(value, list) or any(type(item) not in (str, int) for item in value):
         raise place.error('expected a list of names, such as ["A", "B"]')
     labels = list(map(str, value))
-    if len(set(labels)) < len(labels):
-        raise place.error(f"'{max(labels, key=labels.count)}' is listed twice; remove one")
+    for label in (own for own, count in Counter(labels).items() if count > 1):
+        raise place.error(f"'{label}' is listed twice; remove one")
     return labels
 
 
@@ -86,7 +83,9 @@ def _network(nodes: Mapping[str, Section], states: States) -> Outline:
         groups.setdefault(owner, [owner]).extend([node] * (node != owner))
     shared = [group for group in groups.values() if len(group) > 1]
     owners = groups if any("p" in own for own in nodes.values()) else ()
-    tables = {owner: _table(owner, nodes[owner], parents[owner], states) for owner in owners}
+    check_tables(([*parents[node], node] for node in nodes if owners), states)
+    reader = RowReader(states)
+    tables = {owner: _table(owner, nodes[owner], parents[owner], reader) for owner in owners}
     return Outline(states, Dag(parents), shared, tables)
 
 
@@ -100,15 +99,15 @@ def _table_owner(node: str, nodes: Mapping[str, Section], states: States) -> str
     return owner
 
 
-def _table(node: str, own: Section, parents: list[str], states: States) -> list[list[Row]]:
-    place = Place(f"nodes.{node}.p")
+def _table(node: str, own: Section, parents: list[str], reader: RowReader) -> list[list[Row]]:
+    place, states = Place(f"nodes.{node}.p"), reader.states
     if "p" not in own:
         raise place.error("the table is missing; add it")
     table = own["p"]
     if not parents or any(map(is_drawn, table if isinstance(table, list) else [table])):
-        return ordered_rows(parents, states, [], place, _row(table, node, states, place))
+        return ordered_rows(parents, states, [], place, reader.read(table, node, place))
     labelled = _labelled(table, parents, place)
-    rows = [(where, labels, _row(row, node, states, where)) for where, labels, row in labelled]
+    rows = [(where, labels, reader.read(row, node, where)) for where, labels, row in labelled]
     return ordered_rows(parents, states, rows, place)
 
 
@@ -128,71 +127,35 @@ def _labelled(
         yield Place(f'{place.name}."{key}"'), labels, row
 
 
-def _row(value: object, node: str, states: States, place: Place) -> list[Row]:
-    """Every row that it may be."""
-    cells = _cells(value, node, states, place)
-    entries = [_entry(cell, place) for cell in cells if cell != _REST]
-    is_fixed = all(len(own) == 1 for own in entries)
-    if _REST not in cells and is_fixed:
-        return [[own[0] for own in entries]]
-    if cells.count(_REST) != 1:
-        raise place.error(f'write "{_REST}" for just one entry, which makes the row sum to 1')
-    if (highest := max(map(max, entries), default=0)) > 1:
-        raise place.error(f"{float(highest):g} is more than 1; write a probability such as 0.25")
-    if prod(map(len, entries)) > MAX_ROW_CHOICES:
-        raise place.error(f"it allows over {MAX_ROW_CHOICES:,} rows; use ranges with larger steps")
-    at = cells.index(_REST)
-    rows: list[Row] = [[*own[:at], 1 - exact_sum(own), *own[at:]] for own in product(*entries)]
-    # A state must not become impossible by the luck of the draw.
-    is_intended = is_fixed or len(entries) == 1
-    if not (possible := [row for row in rows if row[at] > 0 or (row[at] == 0 and is_intended)]):
-        raise place.error(f'the other entries leave nothing for the "{_REST}"; lower them')
-    for index, choices in enumerate(entries):
-        if unused := set(choices) - {row[index + (index >= at)] for row in possible}:
-            raise place.error(f'{float(min(unused)):g} leaves nothing for the "{_REST}"; lower it')
-    return possible
-
-
-def _cells(value: object, node: str, states: States, place: Place) -> list[object]:
-    """What is written for each state."""
-    if isinstance(value, list):
-        return value
-    if isinstance(value, dict) and not is_drawn(value):
-        for key in (key for key, entry in value.items() if isinstance(entry, list)):
-            raise place.error(f"'{key}' has a list; to draw from it, write {{ one_of = [...] }}")
-        entries = [(place, [label], entry) for label, entry in value.items()]
-        other = _REST if len(states[node]) == 2 and value else None
-        return ordered_rows([node], states, entries, place, other)
-    if sorted(states[node]) != list(BINARY):
-        raise place.error(f"give a list of probabilities, one each for {', '.join(states[node])}")
-    return [value if state == "1" else _REST for state in states[node]]
-
-
-def _entry(value: object, place: Place, whole_steps: bool = False) -> list[Fraction]:
-    numbers = read_entry(value, place, whole_steps)
-    if min(numbers) < 0:
-        raise place.error(f"{float(min(numbers)):g} is negative")
-    return numbers
-
-
 def _field(document: Section, states: States) -> Outline:
     for node, own in node_sections(document).items():
         for key in own.keys() - {"states", *WORDING_KEYS}:
             raise Place(f"nodes.{node}").error(f"a model with potentials takes no `{key}`")
     if not isinstance(listed := document["potentials"], list) or not listed:
         raise ModelError("start each potential with [[potentials]], in double brackets")
-    potentials = [_potential(own, number, states) for number, own in enumerate(listed, start=1)]
-    graph = UndirectedGraph.from_cliques((scope for scope, _ in potentials), states)
-    return Outline(states, graph, potentials=potentials)
+    places = [Place(f"potential {number}") for number in range(1, len(listed) + 1)]
+    scopes = [_scope(own, place, states) for own, place in zip(listed, places, strict=True)]
+    check_tables(scopes, states)
+    potentials = [
+        (scope, _values(own.get("values"), list(scope), place, states))
+        for own, scope, place in zip(listed, scopes, places, strict=True)
+    ]
+    return Outline(states, UndirectedGraph.from_cliques(scopes, states), potentials=potentials)
 
 
-def _potential(value: object, number: int, states: States) -> tuple[Nodes, list[list[Fraction]]]:
-    place, at = Place(f"potential {number}"), Place(f"potential {number}, values")
-    own = section(value, place, ["nodes", "values"])
+def _scope(potential: object, place: Place, states: States) -> Nodes:
+    own = section(potential, place, ["nodes", "values"])
     scope = _labels(own.get("nodes"), Place(f"{place.name}, nodes"))
     check_declared(scope, states, place)
-    if is_drawn(values := own.get("values")):
-        return tuple(scope), ordered_rows(scope, states, [], place, _entry(values, at, True))
-    labelled = _labelled(values, scope, at)
-    entries = [(where, labels, _entry(entry, where, True)) for where, labels, entry in labelled]
-    return tuple(scope), ordered_rows(scope, states, entries, place)
+    return tuple(scope)
+
+
+def _values(values: object, scope: list[str], place: Place, states: States) -> list[list[Fraction]]:
+    at = Place(f"{place.name}, values")
+    if is_drawn(values):
+        return ordered_rows(scope, states, [], place, read_weight(values, at, whole_steps=True))
+    entries = [
+        (where, labels, read_weight(entry, where, whole_steps=True))
+        for where, labels, entry in _labelled(values, scope, at)
+    ]
+    return ordered_rows(scope, states, entries, place)

@@ -4,9 +4,11 @@ import re
 from math import prod
 
 from pgmquiz.solver.errors import ModelError
+from pgmquiz.solver.files.rows import check_tables
 from pgmquiz.solver.files.tokens import Tokens
-from pgmquiz.solver.inference.ordering import MAX_TABLE
 from pgmquiz.solver.models import BayesNet, RandomField, States
+
+MAX_STATES = 200_000
 
 _TOKEN = re.compile(r"#[^\n]*|([^\s#]+)")
 
@@ -15,10 +17,11 @@ def read_uai(text: str) -> BayesNet | RandomField:
     tokens = Tokens(text, _TOKEN)
     kind = tokens.expect("BAYES", "MARKOV")
     sizes = [tokens.count("a number of states") for _ in range(tokens.count("the number of nodes"))]
-    if sum(sizes) > MAX_TABLE:
-        raise tokens.place.error(f"there are more than {MAX_TABLE:,} states")
+    if sum(sizes) > MAX_STATES:
+        raise tokens.place.error(f"there are more than {MAX_STATES:,} states")
     states = {f"x{node}": list(map(str, range(size))) for node, size in enumerate(sizes)}
     scopes = [_scope(tokens, len(sizes)) for _ in range(tokens.count("the number of factors"))]
+    check_tables(scopes, states)
     tables = [_values(tokens, scope, states) for scope in scopes]
     if tokens.upcoming is not None:
         tokens.take("")
