@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from pgmquiz.classroom.archive import Archive, Issued, Source
 from pgmquiz.classroom.marking_guides import rubric, side_by_side
 from pgmquiz.classroom.people import Directory
+from pgmquiz.classroom.seals import read_seals, seal, write_seals
 from pgmquiz.classroom.workers import Workers
 from pgmquiz.generator.export import document
 from pgmquiz.generator.export.sheet import Document, Request, first_few, sheet_title
@@ -22,12 +23,20 @@ from pgmquiz.grader.stored import pretty_json
 from pgmquiz.solver.text import read_text
 
 PRINT_FILE = "print.pdf"
+_SEALS_FILE = "key/.seals"
 
 
 class _Job(NamedTuple):
     head: Manifest  # with this student alone
     assignment: Assignment
     sheet: list[Issued]
+
+    @property
+    def student(self) -> Student:
+        return self.head.students[0]
+
+    def folders(self, root: Path) -> tuple[Path, Path]:
+        return root / "students" / self.student.file, root / "key" / self.student.file
 
 
 def write_handouts(
@@ -37,13 +46,7 @@ def write_handouts(
     students = [student for student in archive.head.students if not student.dropped]
     jobs = [_Job(_only(archive.head, own), assignment, archive.sheet(own.id)) for own in students]
     private_folder(folder / "key")
-    notices: list[str] = []
-    for own, (public, key) in zip(students, workers.map(_files, jobs, "Writing"), strict=True):
-        files = dict(public.files)
-        _spare_typed_answers(folder / "students" / own.file, files, _answers_name(own))
-        refresh_files(folder / "students" / own.file, files, stale=f"{own.file}-*.svg")
-        refresh_files(folder / "key" / own.file, key.files, stale=f"{own.file}-*.svg")
-        notices += public.notices
+    notices = _refresh(jobs, folder, workers)
     if assignment.versions:
         refresh_files(folder / "key", _guides(archive, students, assignment.format), "*.svg")
     if assignment.format == "pdf":
@@ -51,6 +54,25 @@ def write_handouts(
     else:
         (folder / PRINT_FILE).unlink(missing_ok=True)
     return first_few(notices)
+
+
+def _refresh(jobs: Sequence[_Job], folder: Path, workers: Workers) -> list[str]:
+    """Files that came with a notice get no seal, so that each build gives the notice again."""
+    before = read_seals(folder / _SEALS_FILE)
+    now = {seal(job, job.folders(folder)): job for job in jobs}
+    seals, notices = now.keys() & before, []
+    due = [job for own, job in now.items() if own not in before]
+    for job, (public, key) in zip(due, workers.map(_files, due, "Writing"), strict=True):
+        own, private = job.folders(folder)
+        files, figures = dict(public.files), f"{job.student.file}-*.svg"
+        _spare_typed_answers(own, files, _answers_name(job.student))
+        refresh_files(own, files, stale=figures)
+        refresh_files(private, key.files, stale=figures)
+        notices += public.notices
+        if not public.notices:
+            seals.add(seal(job, (own, private)))
+    write_seals(folder / _SEALS_FILE, seals)
+    return notices
 
 
 def _only(head: Manifest, student: Student) -> Manifest:
@@ -100,7 +122,7 @@ def sheet_of(source: Source, name: str) -> Manifest:
 
 
 def _files(job: _Job) -> tuple[Document, Document]:
-    head, assignment, [student] = job.head, job.assignment, job.head.students
+    head, assignment, student = job.head, job.assignment, job.student
     exercises = tuple(issued.exercise() for issued in job.sheet)
     # Cut here, so that no fault in a writer could show more.
     allowed = tuple(
@@ -114,7 +136,7 @@ def _files(job: _Job) -> tuple[Document, Document]:
 
 
 def _forms(job: _Job, exercises: Sequence[Exercise]) -> dict[str, str]:
-    [student], is_version = job.head.students, job.assignment.versions
+    student, is_version = job.student, job.assignment.versions
     owner = "" if is_version else student.id
     answers = template("class/answers.txt").render(
         title=sheet_title(job.head.title, student, is_version),

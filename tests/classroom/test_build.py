@@ -4,6 +4,7 @@ import shutil
 import stat
 from fractions import Fraction
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from classes import ASSIGNMENT, ROSTER, build, current, files, fill_in, manifest
@@ -11,6 +12,7 @@ from support import FAMILIES, assert_fails
 
 import pgmquiz
 from pgmquiz.bank.classification import naive_bayes
+from pgmquiz.classroom import handouts, seals
 from pgmquiz.generator import drawing
 
 
@@ -157,8 +159,33 @@ def test_newcomers_change_nobody_else_even_after_an_upgrade(cli, monkeypatch):
     assert "variants are kept: 042" in result.stderr
     assert {key: after[key] for key in before} == before
     assert "12 " in after["001", "naive-bayes"]["statement"]
-    assert {n for n, text in sheets.items() if files("hw1")[n] != text} == {"manifest.json"}
+    changed = {name for name, text in sheets.items() if files("hw1")[name] != text}
+    assert changed == {"manifest.json", "key/.seals"}
     assert "New variants: 0." in build(cli).stdout
+
+
+def test_a_build_writes_only_the_files_that_would_differ(cli, monkeypatch):
+    def written(**changes):
+        with patch.object(handouts, "_files", side_effect=handouts._files) as writer:
+            assert build(cli, **changes).exit_code == 0
+        return [call.args[0].student.id for call in writer.call_args_list]
+
+    assert written() == ["007", "042"]
+    whole = files("hw1")
+    assert written() == []
+    Path("hw1/students/007/007.md").write_text("edited")
+    assert written() == ["007"]
+    Path("hw1/key/042/042-key.md").unlink()
+    assert written() == ["042"]
+    assert files("hw1") == whole
+    assert written(roster=ROSTER.replace("Zoë", "Zoe") + "1,New,\n") == ["007", "1"]
+    assert written() == ["007"]
+    monkeypatch.setattr(seals, "_our_code", lambda: b"a later commit")
+    assert written() == ["007", "042"]
+    Path("own/layouts").mkdir(parents=True)
+    for colour in ("red", "blue"):
+        Path("own/layouts/sheet.css.j2").write_text(f"h1 {{ color: {colour} }}")
+        assert written(assignment=f'templates = "own"\n{ASSIGNMENT}') == ["007", "042"]
 
 
 def test_a_student_is_known_again_under_another_kind_of_id(cli):
