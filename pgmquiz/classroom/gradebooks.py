@@ -65,24 +65,16 @@ def _plain(archive: Archive, marks: Sequence[tuple[Student, list[Counted]]]) -> 
         each = [points_text(total(m for m in own if m.problem == name)) for name in problems]
         possible = points_text(sum(mark.possible for mark in own))
         status = "dropped" if student.dropped else "marked"
-        rows.append(
-            (
-                student.id,
-                student.name,
-                student.email,
-                *each,
-                points_text(total(own)),
-                possible,
-                status,
-            )
-        )
+        rows.append((*_who(student), *each, points_text(total(own)), possible, status))
     marked = {student.id for student, _ in marks}
     for student in archive.head.students if archive.has_roster else ():
         if student.id not in marked and not student.dropped:
-            rows.append(
-                (student.id, student.name, student.email, *[""] * (len(problems) + 2), "missing")
-            )
+            rows.append((*_who(student), *[""] * (len(problems) + 2), "missing"))
     yield from sorted(rows)
+
+
+def _who(student: Student) -> tuple[str, str, str]:
+    return student.id, student.name, student.email
 
 
 def _canvas(title: str, marks: Sequence[tuple[Student, list[Counted]]]) -> _Rows:
@@ -115,6 +107,7 @@ def to_review(archive: Archive, report: Report) -> _Rows:
     yield "student", "exercise", "part", "response", "why"
     sheets = (counted(archive, own) for own in report.by_student().values())
     counting = {(mark.result.student, mark.issued.id) for sheet in sheets for mark in sheet}
+    assumed = set(report.assumed)
     for result in report.results:
         student = result.student or ""
         if is_answered(result) and (result.student, result.exercise) not in counting:
@@ -123,18 +116,13 @@ def to_review(archive: Archive, report: Report) -> _Rows:
         elif archive.exercise(result.exercise).retired:
             why = "This variant has been replaced. It was marked as the student saw it."
             yield student, result.exercise, "", "", why
-        elif result.exercise in report.assumed:
+        elif result.exercise in assumed:
             why = "This was reissued, and the responses name no fingerprint. Check which is meant."
             yield student, result.exercise, "", "", why
         for index, part in enumerate(result.parts.values()):
             if part.verdict == "invalid" and part.response.strip():
-                yield (
-                    student,
-                    result.exercise,
-                    part_letter(index),
-                    f"“{part.response}”",
-                    part.feedback,
-                )
+                typed = f"“{part.response}”"
+                yield student, result.exercise, part_letter(index), typed, part.feedback
     for row in report.unused:
         known = [row.cells.get(name, "") for name in ("student", "exercise", "part")]
         typed = row.cells.get("response", ", ".join(row.cells.values()))
