@@ -25,7 +25,9 @@ def check_states(outline: Outline, is_data: bool) -> None:
         if not is_data and len(states) > MAX_STATES:
             raise ModelError(f"{node} has {len(states)} states; keep at most {MAX_STATES}")
         for state in filter(lambda own: len(own) > LONGEST_STATE, states):
-            raise ModelError(f"shorten the state '{state}' of {node} to {LONGEST_STATE} letters")
+            raise ModelError(
+                f"shorten the state '{state[:60]}' of {node} to {LONGEST_STATE} letters"
+            )
 
 
 def check_printable(outline: Outline) -> None:
