@@ -30,7 +30,7 @@ def read_sheets(path: Path) -> dict[str, Sheet]:
         if content.startswith(b"PK"):
             _check_package(content, path)
         return dict(_sheets(content, path))
-    except (CalamineError, BadZipFile, zlib.error) as error:
+    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise SolverError(f"{path} is not a workbook ({error}); save it again") from None
 
 
@@ -82,10 +82,15 @@ def _sheets(content: bytes, path: Path) -> Iterator[tuple[str, Sheet]]:
         sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         last_row, last_column = sheet.end or (0, 0)
         _check_extent(last_row + 1, last_column + 1, path)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        # A cell that is merged downwards speaks for each of its rows.
+        cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows = [list(map(shown, row)) if row.count("") < len(row) else [] for row in cells]
         for (top, column), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
-            for row in rows[top + 1 : bottom + 1] if column <= last_column else ():
-                if row.count("") < len(row):
-                    row[column] = rows[top][column]
-        yield name, [list(map(shown, row)) if row.count("") < len(row) else [] for row in rows]
+            _fill_down(rows[top : bottom + 1], column)
+        yield name, rows
+
+
+def _fill_down(rows: Sheet, column: int) -> None:
+    """A cell that is merged downwards speaks for each of its rows."""
+    if rows and column < len(rows[0]):
+        for row in filter(None, rows[1:]):
+            row[column] = rows[0][column]

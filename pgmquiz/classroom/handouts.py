@@ -60,7 +60,8 @@ def _refresh(jobs: Sequence[_Job], folder: Path, workers: Workers) -> list[str]:
     """Files that came with a notice get no seal, so that each build gives the notice again."""
     before = read_seals(folder / _SEALS_FILE)
     now = {seal(job, job.folders(folder)): job for job in jobs}
-    seals, notices = now.keys() & before, []
+    seals = now.keys() & before
+    notices: list[str] = []
     due = [job for own, job in now.items() if own not in before]
     for job, (public, key) in zip(due, workers.map(_files, due, "Writing"), strict=True):
         own, private = job.folders(folder)
