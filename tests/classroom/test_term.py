@@ -134,7 +134,7 @@ def test_any_number_of_workers_gives_the_same_files(cli):
 
 def test_progress_is_shown_on_a_terminal_and_nowhere_else(cli):
     assert "Drawing" not in build(cli, roster=roster(9)).stderr
-    Path("roster.csv").write_text(roster(20))
+    Path("roster.csv").write_text(roster(30))
     ours, theirs = os.openpty()
     command = [sys.executable, "-m", "pgmquiz", "build", "hw1.toml", "--roster", "roster.csv"]
     subprocess.run([*command, "-o", "hw1"], stderr=theirs, stdout=subprocess.DEVNULL, check=True)
