@@ -4,11 +4,17 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from pgmquiz.generator.errors import GeneratorError
+from pgmquiz.generator.interrupts import uninterrupted
+
+LOCK_FILE = ".pgmquiz.lock"
+
+_PRIVATE_FOLDER = 0o700
 
 
 def write_files(files: Mapping[Path, str | bytes | Iterable[bytes]], private: bool = False) -> None:
@@ -25,13 +31,21 @@ def write_files(files: Mapping[Path, str | bytes | Iterable[bytes]], private: bo
                 _write_special(path, content, alone=len(files) == 1)
             else:
                 _stage(path.resolve(), content, staged, private)
-        for temporary, target in staged.items():
-            temporary.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(list(files)[-1])) from None
-    finally:
-        for temporary in staged:
-            temporary.unlink(missing_ok=True)
+        with uninterrupted():
+            for temporary, target in staged.items():
+                temporary.replace(target)
+    except BaseException as error:
+        _discard(staged)
+        if isinstance(error, OSError):
+            raise OSError(error.errno, error.strerror, str(list(files)[-1])) from None
+        raise
+
+
+def _discard(files: Iterable[Path]) -> None:
+    with uninterrupted():
+        for file in files:
+            with suppress(OSError):
+                file.unlink()
 
 
 def _write_special(path: Path, content: Iterable[bytes], alone: bool) -> None:
@@ -45,8 +59,8 @@ def _stage(target: Path, content: Iterable[bytes], staged: dict[Path, Path], pri
     if target.exists() and not os.access(target, os.W_OK):
         raise OSError(errno.EACCES, os.strerror(errno.EACCES))
     temporary = target.with_name(f".pgmquiz-{secrets.token_hex(6)}.tmp")
+    staged[temporary] = target
     with open(temporary, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
-        staged[temporary] = target
         if target.exists():
             shutil.copymode(target, temporary)
         file.writelines(content)
@@ -80,7 +94,37 @@ def remove_leftovers(folder: Path) -> None:
 
 
 def private_folder(folder: Path) -> None:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    folder.mkdir(mode=_PRIVATE_FOLDER, parents=True, exist_ok=True)
+
+
+@contextmanager
+def folders_made(folders: Iterable[Path], mode: int = 0o777) -> Iterator[None]:
+    """Those that are new, with their new parents, are removed again if they are left empty."""
+    wanted = set(folders)
+    new = {own for folder in wanted for own in (folder, *folder.parents) if not own.exists()}
+    try:
+        for folder in wanted:
+            folder.mkdir(mode, parents=True, exist_ok=True)
+        yield
+    finally:
+        for folder in sorted(new, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+
+
+@contextmanager
+def locked(folder: Path, private: bool = False) -> Iterator[None]:
+    """Wait until no other command is changing the folder, which is made if need be."""
+    from filelock import FileLock
+
+    lock = folder / LOCK_FILE
+    with folders_made([folder], _PRIVATE_FOLDER if private else 0o777), FileLock(lock):
+        try:
+            yield
+        finally:
+            # A first command that fails leaves nothing behind.
+            if list(folder.iterdir()) == [lock]:
+                _discard([lock])
 
 
 def write_new_files(files: Mapping[Path, str]) -> list[Path]:
@@ -88,7 +132,6 @@ def write_new_files(files: Mapping[Path, str]) -> list[Path]:
     for path, text in files.items():
         if path.exists() and not _holds(path, text):
             raise GeneratorError(f"{path} exists already; move it, or name another place")
-    for path in files:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    write_files(files)
+    with folders_made(path.parent for path in files):
+        write_files(files)
     return list(files)

@@ -1,3 +1,15 @@
-from pgmquiz.cli import main
+"""The program. It is ready for Ctrl-C before it imports anything slow."""
 
-main(prog_name="pgmquiz")
+from pgmquiz.process import ending_on_interrupt, open_streams
+
+
+def main() -> None:
+    with ending_on_interrupt():
+        open_streams()
+        from pgmquiz import cli
+
+        cli.main(prog_name="pgmquiz")
+
+
+if __name__ == "__main__":
+    main()

@@ -2,13 +2,13 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterable
 from contextlib import closing
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pgmquiz.canvas.client import TOKEN_VARIABLE, Canvas, PushError, site_address
 from pgmquiz.canvas.sending import ClassicSender, NewQuizzesSender
+from pgmquiz.classroom.workers import Progress
 from pgmquiz.generator.export import Notify
 from pgmquiz.generator.export.lms import canvas_classic, canvas_new_quizzes
 from pgmquiz.generator.export.lms.canvas_markup import shown_in
@@ -36,7 +36,7 @@ def push_canvas(
     hints: bool = False,
     dry_run: bool = False,
     notify: Notify = warnings.warn,
-    progress: Callable[[Iterable[Any], int, str], Iterable[Any]] = lambda steps, *_: steps,
+    progress: Progress = lambda steps, *_: steps,
 ) -> Pushed:
     """Make the quiz, or complete the one that an earlier call began. The token is CANVAS_TOKEN.
 

@@ -4,18 +4,24 @@ import os
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from multiprocessing import parent_process
+from multiprocessing import get_context, parent_process
+from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any
 
+from pgmquiz.classroom.errors import ClassroomError
+from pgmquiz.generator.interrupts import uninterrupted
 from pgmquiz.generator.own.customs import Customs
 
 # Given results as they come, how many there will be and a label, it passes the results on.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
 
 _BATCH = 16
+
+_stop: Connection  # in a worker: it has something to read once the parent wants no more results
 
 
 @dataclass(frozen=True)
@@ -34,24 +40,46 @@ class Workers:
 
     def _spread[J, R](self, work: Callable[[J], R], jobs: Sequence[J], batch: int) -> Iterator[R]:
         count = min(self.count, -(-len(jobs) // batch))
-        pool = ProcessPoolExecutor(count, initializer=follow_parent)
         customs = Customs.in_force()
         running: deque[Future[list[R]]] = deque()
-        try:
+        with _pool(count) as pool:
             for start in range(0, len(jobs), batch):
-                running.append(pool.submit(_each, work, jobs[start : start + batch], customs))
+                with uninterrupted():  # since this may start a worker
+                    running.append(pool.submit(_each, work, jobs[start : start + batch], customs))
                 # Only a few batches are in flight, so that results do not pile up in memory.
                 if len(running) > 3 * count:
                     yield from running.popleft().result()
             while running:
                 yield from running.popleft().result()
-        finally:
-            pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _pool(count: int) -> Iterator[ProcessPoolExecutor]:
+    context = get_context("spawn")
+    # Not an Event, whose lock a killed worker could take with it.
+    heard, told = context.Pipe(duplex=False)
+    with uninterrupted():  # since this starts the tracker of semaphores
+        pool = ProcessPoolExecutor(count, context, _start, (heard,))
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise ClassroomError(
+            "a worker was killed, perhaps for want of memory; try again with fewer --workers"
+        ) from None
+    finally:
+        told.send("stop")
+        pool.shutdown(cancel_futures=True)
+
+
+def _start(stop: Connection) -> None:
+    global _stop
+    _stop = stop
+    follow_parent()
 
 
 def _each[J, R](work: Callable[[J], R], jobs: Sequence[J], customs: Customs) -> list[R]:
     with customs.applied():
-        return list(map(work, jobs))
+        return [work(job) for job in jobs if not _stop.poll()]
 
 
 def follow_parent() -> None:

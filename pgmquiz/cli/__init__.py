@@ -26,6 +26,9 @@ _COMMANDS = [
 def main() -> None:
     """Generate and mark exercises on probabilistic graphical models.
 
+    To make a sheet, use list and generate. To run a class, use init, build and grade. Each command
+    has its own --help.
+
     \b
     Example:
       pgmquiz generate explaining-away --solutions

@@ -19,7 +19,7 @@ _MOST_FAULTS = 10
 
 
 @click.command()
-@click.argument("names", metavar="[FAMILY_OR_TOPIC]...", nargs=-1)
+@click.argument("names", metavar="[FAMILY_OR_TOPIC]...", type=options.NAME_OR_PATH, nargs=-1)
 @click.option("-n", "count", metavar="N", default=400, help="Draws at each level.  [default: 400]")
 @click.option("--seed", metavar="S", default="audit", help="Any text, for other draws.")
 @click.option(
@@ -31,13 +31,14 @@ _MOST_FAULTS = 10
 def audit(
     names: tuple[str, ...], count: int, level: Level | None, as_json: bool, **choices: Any
 ) -> None:
-    """Measure the variety, balance and guessability of families, and check their variants.
+    """Test problem families on many random variants.
 
-    With no name it audits them all. The exit status is 3 if it finds a fault.
+    It measures their variety, balance and guessability, and checks their keys and solutions. With
+    no name it audits them all, which takes minutes. The exit status is 3 if it finds a fault.
 
     \b
     Example:
-      pgmquiz audit d-separation --level hard
+      pgmquiz audit d-separation --level hard -n 50
     """
     audits = []
     for own in pgmquiz.audit(names or "all", count, levels=[level] if level else LEVELS, **choices):

@@ -11,7 +11,9 @@ from pgmquiz.cli import options
 @click.command("new-family")
 @click.argument("name", type=options.PATH)
 def new_family(name: Path) -> None:
-    """Write a small working family to edit: NAME.py, and its wording in NAME.md.j2.
+    """Start a problem family of your own.
+
+    It writes a small working one to edit: NAME.py, and its wording in NAME.md.j2.
 
     \b
     Example:
@@ -27,10 +29,18 @@ def new_family(name: Path) -> None:
 @click.command()
 @click.argument("names", metavar="[FAMILY_OR_TEMPLATE]...", nargs=-1)
 @click.option(
-    "-o", "--output", metavar="DIR", type=options.PATH, default="templates", show_default=True
+    "-o",
+    "--output",
+    metavar="DIR",
+    type=options.PATH,
+    default="templates",
+    show_default=True,
+    help="Copy them here.",
 )
 def templates(names: tuple[str, ...], output: Path) -> None:
-    """Copy templates into a folder, to edit and use with --templates. With no name, list them.
+    """Copy wording or page layouts, to edit them.
+
+    Use the copies by giving their folder to --templates. With no name, it lists the templates.
 
     \b
     Example:

@@ -1,6 +1,7 @@
 """The commands that set an assignment, and the one with which a student checks an answer file."""
 
 from pathlib import Path
+from shlex import quote
 from typing import Any
 
 import click
@@ -15,12 +16,12 @@ from pgmquiz.cli.terminal import NEEDS_ATTENTION, columns, notice, printable, wa
 def init(folder: Path) -> None:
     """Write a working assignment and a sample roster.
 
+    They are hw1.toml and roster.csv, in DIR or else here.
+
     \b
     Example:
-      pgmquiz init course
+      pgmquiz init
     """
-    from shlex import quote
-
     from pgmquiz.classroom.starter import write_starter
 
     assignment, roster = (quote(str(path)) for path in write_starter(folder))
@@ -30,7 +31,9 @@ def init(folder: Path) -> None:
 
 @click.command()
 @click.argument("assignment", type=options.PATH)
-@click.option("--roster", metavar="FILE", type=options.PATH, help="A CSV, TSV or xlsx file.")
+@click.option(
+    "--roster", metavar="FILE", type=options.PATH, help="The students, in a CSV, TSV or xlsx file."
+)
 @click.option(
     "--versions", metavar="N", type=int, help="Make versions A, B, ... in place of a roster."
 )
@@ -38,7 +41,7 @@ def init(folder: Path) -> None:
 @click.option(
     "--format",
     metavar="FORMAT",
-    help="Of the sheets: md, pdf, tex or html.  [default: as before, or md]",
+    help="The sheets' format: md, pdf, tex or html.  [default: as last time, or md]",
 )
 @click.option(
     "--allow-changes",
@@ -58,12 +61,14 @@ def init(folder: Path) -> None:
 def build(assignment: Path, output: Path, **settings: Any) -> None:
     """Draw an assignment for each student. Run it again to add newcomers.
 
+    ASSIGNMENT is a TOML file, such as `pgmquiz init` writes.
+
     Hand out only DIR/students/. DIR/manifest.json and DIR/key/ hold the solutions.
 
     \b
-    Example:
+    Examples:
       pgmquiz build hw1.toml --roster roster.csv -o hw1
-      pgmquiz build midterm.toml --versions 4 --format pdf -o midterm
+      pgmquiz build hw1.toml --versions 2 --format pdf -o paper
     """
     built = pgmquiz.build(assignment, output, **settings, progress=options.progress)
     warn(*built.notices)
@@ -92,7 +97,7 @@ def check_answers(file: Path, form: Path | None, encoding: str | None) -> None:
 
     \b
     Example:
-      pgmquiz check-answers 001-answers.txt
+      pgmquiz check-answers hw1/students/001/001-answers.txt
     """
     from pgmquiz.grader import answer_files
     from pgmquiz.grader.manifest import decode, read_json

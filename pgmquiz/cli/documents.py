@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def list_families(as_json: bool) -> None:
     """List the problem families and their topics.
 
@@ -54,7 +54,7 @@ def _document_options(command: Callable[..., None]) -> Callable[..., None]:
             "-o",
             "--output",
             metavar="PATH",
-            type=click.Path(path_type=Path),
+            type=options.PATH,
             help="Write here, not to standard output.",
         ),
     ]
@@ -79,11 +79,17 @@ def _deliver(
 
 
 @click.command()
-@click.argument("names", metavar="FAMILY_OR_TOPIC...", nargs=-1, required=True)
+@click.argument(
+    "names", metavar="FAMILY_OR_TOPIC...", type=options.NAME_OR_PATH, nargs=-1, required=True
+)
 @click.option("-n", "count", metavar="N", default=1, help="Variants of each family.  [default: 1]")
 @click.option("--seed", metavar="S", help="Any text. The same seed gives the same problems.")
 @click.option(
-    "--level", type=click.Choice(LEVELS, case_sensitive=False), default="medium", show_default=True
+    "--level",
+    type=click.Choice(LEVELS, case_sensitive=False),
+    default="medium",
+    show_default=True,
+    help="How hard.",
 )
 @click.option(
     "--mode",
@@ -108,13 +114,15 @@ def generate(
     title: str | None,
     **document: Any,
 ) -> None:
-    """Draw random variants of problem families. The name "all" stands for every family.
+    """Make a sheet of random problems.
 
-    A family of your own is named by its Python file.
+    A family is one kind of problem, and a topic is a group of families; `pgmquiz list` names both.
+    "all" stands for every family, and a Python file for one of your own.
 
     \b
-    Example:
-      pgmquiz generate naive-bayes d-separation -n 2 --seed 7 --solutions -o key.pdf
+    Examples:
+      pgmquiz generate naive-bayes -n 2 --seed 7 --solutions -o key.pdf
+      pgmquiz generate posterior d-separation -o set.json
     """
     manifest = _deliver(
         lambda: pgmquiz.generate(
@@ -135,16 +143,21 @@ def generate(
 
 
 @click.command()
-@click.argument("manifest", metavar="MANIFEST_OR_DIR", type=click.Path(path_type=Path))
-@click.option("--student", help="Of a class, write only this student's problems, or this version.")
+@options.manifest
+@click.option(
+    "--student", metavar="ID", help="Write only this student's problems, or this version."
+)
 @options.templates
 @_document_options
 def export(manifest: Path, student: str | None, **document: Any) -> None:
-    """Write the problems of a saved manifest in another format.
+    """Write saved problems in another format.
+
+    MANIFEST_OR_DIR is a JSON file from `generate`, or a folder from `build`.
 
     \b
-    Example:
+    Examples:
       pgmquiz export set.json -o sheet.pdf
+      pgmquiz export hw1 --format moodle -o hw1.xml
     """
     output = document["output"]
     if output and output.resolve() in (manifest.resolve(), (manifest / "manifest.json").resolve()):

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 import pgmquiz
+from pgmquiz.cli import options
 from pgmquiz.cli.terminal import printable
 
 
@@ -28,14 +29,19 @@ from pgmquiz.cli.terminal import printable
     "other allows one unit in its third significant figure.",
 )
 @click.option(
-    "--option", "options", multiple=True, help="For a choice: the text of A, then of B..."
+    "--option",
+    "options",
+    multiple=True,
+    help="For a choice: the text of A. Repeat it for B, and so on.",
 )
-@click.option("--also", metavar="TEXT", multiple=True, help="Another right answer.")
+@click.option(
+    "--also", metavar="TEXT", multiple=True, help="Another right answer. May be repeated."
+)
 @click.option(
     "--nodes", metavar="A,B,...", help="The graph's nodes. Any other name is then invalid."
 )
 @click.option("--probability", is_flag=True, help="A number outside 0 to 1 is invalid.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def check(response: str, nodes: str | None, as_json: bool, **key: Any) -> None:
     """Mark one answer as correct, incorrect or invalid.
 

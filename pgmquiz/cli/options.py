@@ -1,4 +1,4 @@
-"""The options that the commands for a class share."""
+"""The options that several commands share."""
 
 import os
 import sys
@@ -13,6 +13,9 @@ import click
 import pgmquiz
 
 PATH = click.Path(path_type=Path)
+NAME_OR_PATH = click.Path()
+
+_MOST_WORKERS = 61  # on Windows
 
 
 def pairs(
@@ -23,10 +26,6 @@ def pairs(
         raise click.BadParameter(f"write it as {option.metavar}")
     split = (own.split("=", 1) if option.name == "columns" else own.rsplit("=", 1) for own in given)
     return [(left.strip(), right.strip()) for left, right in split]
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def progress(results: Iterable[Any], count: int, label: str) -> Iterator[Any]:
@@ -65,20 +64,23 @@ columns = click.option(
     metavar="ROLE=HEADING",
     multiple=True,
     callback=lambda *given: {role.casefold(): own for role, own in pairs(*given)},
-    help='Say which column has a role, as in "id=Student no".',
+    help='Name a column that is not recognised, as in "id=Student no". May be repeated.',
 )
 encoding = click.option(
-    "--encoding", help="Of the file that is read, if it is not UTF-8, UTF-16 or Windows-1252."
+    "--encoding",
+    metavar="NAME",
+    help="The file's encoding, if it is not UTF-8, UTF-16 or Windows-1252.",
 )
 workers = click.option(
     "--workers",
     metavar="N",
-    type=click.IntRange(1, 61),
-    default=lambda: min(cores(), 61),
+    type=click.IntRange(1, _MOST_WORKERS),
+    default=lambda: min(os.process_cpu_count() or 1, _MOST_WORKERS),
     help="How many processes to use.  [default: one for each core]",
 )
 model = click.option(
     "--model",
     metavar="FILE",
+    type=NAME_OR_PATH,
     help="Your own network, graph, field or data: a TOML, BIF, UAI, CSV or xlsx file, or edges.",
 )

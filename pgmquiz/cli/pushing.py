@@ -7,16 +7,16 @@ import click
 
 import pgmquiz
 from pgmquiz.cli import options
-from pgmquiz.cli.terminal import notice, printable
+from pgmquiz.cli.terminal import Commands, notice, printable
 
 
-@click.group()
+@click.group(cls=Commands)
 def push() -> None:
     """Send a quiz to a learning management system.
 
     \b
     Example:
-      pgmquiz push canvas hw1 --url https://canvas.example.edu --course 1234
+      pgmquiz push canvas hw1 --url https://canvas.example.edu --course 12 --dry-run
     """
 
 
@@ -39,13 +39,16 @@ def push() -> None:
 )
 @click.option("--dry-run", is_flag=True, help="Say what would be made, and send nothing.")
 def canvas(manifest: Path, url: str, course: int, **choices: Any) -> None:
-    """Make an unpublished quiz in a Canvas course, with the access token in CANVAS_TOKEN.
+    """Make an unpublished quiz in a Canvas course.
+
+    Put your access token in the environment variable CANVAS_TOKEN. MANIFEST_OR_DIR is a folder from
+    `build`, or a JSON file from `generate`.
 
     If it stops part of the way, run it again: nothing is made twice.
 
     \b
     Example:
-      pgmquiz push canvas hw1 --url https://canvas.example.edu --course 1234 --dry-run
+      pgmquiz push canvas hw1 --url https://canvas.example.edu --course 12 --dry-run
     """
     from pgmquiz.generator.phrases import counted
 

@@ -12,6 +12,7 @@ from pgmquiz.cli.terminal import NEEDS_ATTENTION, columns, printable, warn
 
 if TYPE_CHECKING:
     from pgmquiz.classroom.regrading import Regraded
+    from pgmquiz.classroom.report import Report
     from pgmquiz.grader.results import ExerciseResult
 
 _results = click.argument("results", metavar="RESULTS_DIR", type=options.PATH)
@@ -39,6 +40,8 @@ def grade(
 ) -> None:
     """Mark a table of responses, or a folder of answer files.
 
+    MANIFEST_OR_DIR is a folder from `build`, or a JSON file from `generate`.
+
     A long table has the columns student, exercise, part and response. A wide one has a student's id
     and columns such as 1a and 1b. Rows that cannot be marked are listed, the others are marked, and
     the exit status is then 3.
@@ -55,18 +58,23 @@ def grade(
     else:
         for result in report.results if output is None else ():
             click.echo(_summary(result))
-        parts = [part for result in report.results for part in result.parts.values()]
-        invalid = sum(part.verdict == "invalid" and bool(part.response.strip()) for part in parts)
         click.echo(
-            f"Exercises marked: {len(report.results)}. Invalid answers: {invalid}. "
-            f"Responses read as {report.encoding or 'nothing'}."
-            + (f" Saved in {output}; see review.csv there." if output else "")
+            _tally(report) + (f" Saved in {output}; see review.csv there." if output else "")
         )
     warn(
         *report.notices, *dict.fromkeys(f"{r.place}: not marked: {r.reason}" for r in report.unused)
     )
     if report.unused:
         raise SystemExit(NEEDS_ATTENTION)
+
+
+def _tally(report: Report) -> str:
+    parts = [part for result in report.results for part in result.parts.values()]
+    invalid = sum(part.verdict == "invalid" and bool(part.response.strip()) for part in parts)
+    return (
+        f"Exercises marked: {len(report.results)}. Invalid answers: {invalid}. "
+        f"Responses read as {report.encoding or 'nothing'}."
+    )
 
 
 def _summary(result: ExerciseResult) -> str:
@@ -89,7 +97,9 @@ def _summary(result: ExerciseResult) -> str:
 @click.option("--accept", metavar="TEXT", help="Also accept this answer, or this named mistake.")
 @click.option("--void", is_flag=True, help="Give full marks, whatever was answered.")
 @click.option("--override", metavar="POINTS", help="Set one student's points for one part.")
-@click.option("--undo", metavar="N", type=int, help="Withdraw an earlier regrade.")
+@click.option(
+    "--undo", metavar="N", type=int, help="Withdraw the regrade that --history lists as N."
+)
 @click.option("--allow-lower", is_flag=True, help="Let marks fall as well as rise.")
 @click.option("--reason", default="", help="A note for the history.")
 @click.option("--apply", is_flag=True, help="Save the change. Without this it is only previewed.")
@@ -100,9 +110,13 @@ def _summary(result: ExerciseResult) -> str:
 def regrade(manifest: Path, results: Path, history: bool, as_json: bool, **change: Any) -> None:
     """Preview a change to the marking, or apply it.
 
+    RESULTS_DIR is where `grade` saved. Give a --problem and one of --tolerance, --accept, --void
+    and --override; or else --undo or --history.
+
     \b
-    Example:
-      pgmquiz regrade hw1 results --problem 1 --part c --tolerance 1% --apply
+    Examples:
+      pgmquiz regrade hw1 results --problem 1 --part c --tolerance 1%
+      pgmquiz regrade hw1 results --problem 2 --void --apply
     """
     if history:
         click.echo(_history(results, as_json))
@@ -110,11 +124,8 @@ def regrade(manifest: Path, results: Path, history: bool, as_json: bool, **chang
     outcome = pgmquiz.regrade(manifest, results, **change, progress=options.progress)
     if as_json:
         moves = [move._asdict() for move in outcome.moves]
-        click.echo(
-            json.dumps(
-                {"applied": change["apply"], "moves": moves, "spared": outcome.spared}, indent=2
-            )
-        )
+        shown = {"applied": change["apply"], "moves": moves, "spared": outcome.spared}
+        click.echo(json.dumps(shown, indent=2))
     else:
         click.echo(_preview(outcome))
         click.echo(
@@ -162,22 +173,28 @@ def _history(results: Path, as_json: bool) -> str:
 @click.command()
 @options.manifest
 @_results
-@click.option("-o", "--output", metavar="DIR", type=options.PATH, help="[default: RESULTS_DIR]")
+@click.option(
+    "-o", "--output", metavar="DIR", type=options.PATH, help="Write here.  [default: RESULTS_DIR]"
+)
 @options.templates
 @click.option("--json", "as_json", is_flag=True, help="Print JSON, and save only if -o is given.")
 def stats(manifest: Path, results: Path, output: Path | None, as_json: bool) -> None:
-    """Write stats.html and stats.json: scores, parts, mistakes and versions.
+    """Report on a marked class.
+
+    It writes stats.html and stats.json, about scores, parts, mistakes and versions. RESULTS_DIR is
+    where `grade` saved.
 
     \b
     Example:
       pgmquiz stats hw1 results
     """
     from pgmquiz.classroom.report import results_file
-    from pgmquiz.generator.files import refresh_files
+    from pgmquiz.generator.files import locked, refresh_files
 
     found, folder = pgmquiz.stats(manifest, results), output or results_file(results).parent
     if output or not as_json:
-        refresh_files(folder, {"stats.json": found.to_json(), "stats.html": found.to_html()})
+        with locked(folder):
+            refresh_files(folder, {"stats.json": found.to_json(), "stats.html": found.to_html()})
     click.echo(
         found.to_json() if as_json else f"Wrote {folder / 'stats.html'} and stats.json.\n", nl=False
     )

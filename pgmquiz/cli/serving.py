@@ -14,18 +14,33 @@ _LIBRARIES = ("fastapi", "uvicorn", "sqlalchemy", "alembic", "pebble", "python_m
 
 
 @click.command()
-@click.option("--port", metavar="N", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(1, 65535),
+    default=8000,
+    show_default=True,
+    help="The port to listen on.",
+)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
     "--database",
     metavar="FILE_OR_URL",
+    type=options.NAME_OR_PATH,
     envvar="PGMQUIZ_DATABASE",
     default="pgmquiz.db",
     show_default=True,
     show_envvar=True,
     help="An SQLite file, or a URL like postgresql://user@host/name.",
 )
-@click.option("--workers", metavar="N", type=click.IntRange(1, 64), default=1, show_default=True)
+@click.option(
+    "--workers",
+    metavar="N",
+    type=click.IntRange(1, 64),
+    default=1,
+    show_default=True,
+    help="How many processes answer requests.",
+)
 @click.option(
     "--proxy",
     metavar="ADDRESS",
@@ -77,8 +92,8 @@ def _prepared(location: str, new_token: bool) -> str:
 
     database = Database(location)
     with database.upgraded() as connection:
-        token = first_token(connection, replace=new_token)
+        # Shown before the commit, so that a token which nobody could see is not kept.
+        if token := first_token(connection, replace=new_token):
+            click.echo(f"Instructor's token, shown only now: {token}")
     database.engine.dispose()
-    if token:
-        click.echo(f"Instructor's token, shown only now: {token}")
     return database.name

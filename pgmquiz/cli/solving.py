@@ -6,20 +6,20 @@ import click
 
 import pgmquiz
 from pgmquiz.cli import options
-from pgmquiz.cli.terminal import printable
+from pgmquiz.cli.terminal import printable, warn
 
 
 @click.command()
-@click.argument("model")
+@click.argument("model", type=options.NAME_OR_PATH)
 @click.argument("query")
 @click.option("--steps", is_flag=True, help="Show the working, as Markdown.")
 @click.option(
     "--order",
     help="The elimination order for the steps: min-degree, min-fill, or nodes such as A,B,C.",
 )
-@click.option("--encoding", help="Of MODEL, if it is not UTF-8, UTF-16 or Windows-1252.")
+@options.encoding
 @options.customs
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@options.as_json
 def solve(
     model: str, query: str, steps: bool, order: str | None, encoding: str | None, as_json: bool
 ) -> None:
@@ -47,8 +47,7 @@ def solve(
     chosen = order if heuristic else [node.strip() for node in str(order).split(",")]
     answer = pgmquiz.solve(loaded, query, order=chosen)
     working = {"steps": pgmquiz.steps(answer)} if steps else {}
-    for notice in loaded.notices:
-        click.echo(f"Notice: {printable(notice)}", err=True)
+    warn(*(f"Notice: {own}" for own in loaded.notices))
     if as_json:
         click.echo(json.dumps(answers.as_json(answer) | working, indent=2))
     else:

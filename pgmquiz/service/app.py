@@ -26,6 +26,15 @@ from pgmquiz.service.pages import homework, instructor, practice, signing_in
 from pgmquiz.service.pages.rendering import refusal
 from pgmquiz.service.tables import tokens
 
+_EXPECTED = (
+    ValueError,
+    OSError,
+    HTTPException,
+    RequestValidationError,
+    exc.OperationalError,
+    exc.TimeoutError,
+)
+
 
 class Failure(BaseModel):
     detail: str
@@ -53,16 +62,9 @@ def create_app(database: Database, limits: Limits | None = None) -> FastAPI:
     for pages in (practice, homework, signing_in, instructor):
         app.include_router(pages.router, include_in_schema=False)
     app.add_api_route("/healthz", healthz, responses=failures)
-    for folder in ("fonts", "site/static"):
-        path = "/static/fonts" if folder == "fonts" else "/static"
+    for path, folder in [("/static/fonts", "fonts"), ("/static", "site/static")]:
         app.mount(path, StaticFiles(directory=str(files("pgmquiz.templates") / folder)))
-    for kind in (
-        ValueError,
-        HTTPException,
-        RequestValidationError,
-        exc.OperationalError,
-        exc.TimeoutError,
-    ):
+    for kind in _EXPECTED:
         app.add_exception_handler(kind, _failed)
     app.add_middleware(Guards, limits or Limits(), Customs.in_force())
     return app

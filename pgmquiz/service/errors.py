@@ -30,11 +30,10 @@ def as_refusal(error: Exception) -> Refused:
     if isinstance(error, RequestValidationError | ValidationError):
         faults = (f"{'.'.join(map(str, own['loc']))}: {own['msg']}" for own in error.errors()[:5])
         return Refused(422, "; ".join(faults))
-    if isinstance(error, SQLAlchemyError):
-        logging.getLogger("uvicorn.error").error("The database failed: %s", error)
-        return Refused(
-            503, "the database cannot be reached, so this may not have been saved; send it again"
-        )
+    if isinstance(error, SQLAlchemyError | OSError):
+        store = "disk" if isinstance(error, OSError) else "database"
+        logging.getLogger("uvicorn.error").error("The %s failed: %s", store, error)
+        return Refused(503, f"the {store} failed, so this may not have been saved; send it again")
     if is_bad_input(error):
         return Refused(422, str(error))
     raise error

@@ -16,7 +16,7 @@ from pgmquiz.classroom.workers import Workers
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import Refused
 from pgmquiz.service.publishing import stored_archive
-from pgmquiz.service.settings import settings_row
+from pgmquiz.service.settings import adjustments_in, settings_row
 from pgmquiz.service.tables import assignments, exercises, students, submissions
 from pgmquiz.service.views import Receipt
 from pgmquiz.service.work import counting_answers
@@ -64,8 +64,7 @@ class Regrade(BaseModel):
 
 def read_class(connection: Connection, name: str, student: Row[Any] | None = None) -> Class:
     """Or just one student of it."""
-    changes = settings_row(connection, name).adjustments
-    adjustments = msgspec.json.decode(changes, type=tuple[Adjustment, ...])
+    adjustments = adjustments_in(settings_row(connection, name))
     listed = select(students.c.id, exercises.c.id, submissions.c.receipt)
     listed = listed.select_from(submissions.join(exercises).join(students))
     whose = students.c.key == student.key if student else students.c.assignment == name
@@ -107,12 +106,9 @@ def regrade(database: Database, name: str, asked: Regrade) -> Regraded:
     archive, before = marked_class(database, name)
     outcome = regraded(archive, before, Workers(), **asked.model_dump(exclude={"apply"}))
     if asked.apply:
-        old, new = (msgspec.json.encode(own.adjustments) for own in (before, outcome.report))
+        stored = {"adjustments": msgspec.json.encode(outcome.report.adjustments)}
         with database.writing() as connection:
-            stored = settings_row(connection, name, lock=True).adjustments
-            if msgspec.json.decode(stored) != msgspec.json.decode(old):
+            if adjustments_in(settings_row(connection, name, lock=True)) != before.adjustments:
                 raise Refused(409, "another regrade was applied meanwhile; preview this one again")
-            connection.execute(
-                update(assignments).where(assignments.c.id == name), {"adjustments": new}
-            )
+            connection.execute(update(assignments).where(assignments.c.id == name), stored)
     return outcome

@@ -9,6 +9,7 @@ from pebble import ProcessExpired, ProcessPool
 
 from pgmquiz.classroom.workers import follow_parent
 from pgmquiz.faults import is_bad_input
+from pgmquiz.generator.interrupts import uninterrupted
 from pgmquiz.generator.own.customs import Customs
 from pgmquiz.service.errors import Refused
 
@@ -25,7 +26,9 @@ class Jobs:
             raise Refused(429, "too many long jobs are waiting; try again shortly")
         try:
             job = (Customs.in_force(), work, arguments)
-            result: T = self._pool.schedule(_done, job, timeout=seconds).result()
+            with uninterrupted():  # since this may start the workers
+                running = self._pool.schedule(_done, job, timeout=seconds)
+            result: T = running.result()
             return result
         except TimeoutError:
             raise Refused(422, f"that takes over {seconds} seconds; use the command line") from None

@@ -16,7 +16,7 @@ from pgmquiz.service.tables import assignments, exercises, heads, students
 from pgmquiz.service.tokens import new_secret
 
 
-def checked(archive: Archive) -> None:
+def check_publishable(archive: Archive) -> None:
     """Reads every key, so that a damaged one is found now and not by a student."""
     if archive.assignment is None or not archive.has_roster:
         raise Refused(422, "only an assignment that was built with a roster can be published")

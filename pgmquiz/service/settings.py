@@ -5,9 +5,11 @@ from datetime import UTC, datetime
 from typing import Annotated, Any
 from zoneinfo import available_timezones
 
+import msgspec
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 from sqlalchemy import Connection, Row, func, select, update
 
+from pgmquiz.classroom.report import Adjustment
 from pgmquiz.grader.errors import unknown
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import Refused
@@ -72,6 +74,10 @@ def settings_row(connection: Connection, name: str, lock: bool = False) -> Row[A
     return row
 
 
+def adjustments_in(row: Row[Any]) -> tuple[Adjustment, ...]:
+    return msgspec.json.decode(row.adjustments, type=tuple[Adjustment, ...])
+
+
 def student_row(connection: Connection, name: str, student: str) -> Row[Any]:
     found = select(students).where(students.c.assignment == name, students.c.id == student)
     if "\0" in student or (row := connection.execute(found).first()) is None:
@@ -125,10 +131,8 @@ def _check_time_is_up(connection: Connection, row: Row[Any], is_reopening: bool)
 
 def extend(database: Database, name: str, student: str, until: datetime | None) -> None:
     with database.writing() as connection:
-        settings, row = (
-            settings_row(connection, name, lock=True),
-            student_row(connection, name, student),
-        )
+        settings = settings_row(connection, name, lock=True)
+        row = student_row(connection, name, student)
         if until and settings.released:
             raise Refused(409, "the solutions are out; withdraw the release first")
         if until and (settings.due is None or until.timestamp() <= settings.due):

@@ -1,8 +1,8 @@
 """From an instructor's uploaded files to an assignment. Nothing uploaded is run as code."""
 
+import errno
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from pgmquiz.classroom.archive import Archive
@@ -12,7 +12,7 @@ from pgmquiz.classroom.roster import read_roster
 from pgmquiz.classroom.workers import Workers
 from pgmquiz.generator.own.model_file import is_edges
 from pgmquiz.service.errors import Refused
-from pgmquiz.service.publishing import checked
+from pgmquiz.service.publishing import check_publishable
 from pgmquiz.solver.errors import SolverError
 from pgmquiz.solver.files.sections import parse_toml
 from pgmquiz.solver.text import read_source
@@ -20,6 +20,7 @@ from pgmquiz.solver.text import read_source
 MAX_VARIANTS, SECONDS = 10_000, 600
 
 _BY_COMMAND = "build it with `pgmquiz build`, and upload its manifest.json"
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class Upload(NamedTuple):
@@ -35,11 +36,12 @@ class Upload(NamedTuple):
 
 def from_manifest(upload: Upload) -> Archive:
     archive = Archive.read(Path(upload.name), upload.content)
-    checked(archive)
+    check_publishable(archive)
     return archive
 
 
 def from_files(
+    scratch: Path,
     assignment: Upload,
     roster: Upload,
     others: Mapping[str, bytes],
@@ -47,20 +49,20 @@ def from_files(
     allow_changes: bool,
 ) -> tuple[Archive, list[str]]:
     """With what the instructor should know. `old` is what was published under the same name."""
-    with TemporaryDirectory() as name:
-        folder = Path(name).resolve() / "course"
-        try:
-            file = assignment.saved_in(folder)
-            _place_references(file, folder, others)
-            plan, roster_file = read_assignment(file), roster.saved_in(folder.with_name("roster"))
-            listed = read_roster(roster_file, {}, None)
-            if len(listed.students) * len(plan.problems) > MAX_VARIANTS:
-                raise Refused(422, f"that is over {MAX_VARIANTS:,} variants; {_BY_COMMAND}")
-            made = issue_class(plan, old or blank_archive(False), listed, Workers(), allow_changes)
-        except (ValueError, OSError) as error:
-            message = str(error).replace(f"{folder}/", "").replace(f"{folder.parent}/roster/", "")
-            raise Refused(422, message) from None
-    checked(made.archive)
+    course, rosters = scratch.resolve() / "course", scratch.resolve() / "roster"
+    try:
+        file = assignment.saved_in(course)
+        _place_references(file, course, others)
+        plan, listed = read_assignment(file), read_roster(roster.saved_in(rosters), {}, None)
+        if len(listed.students) * len(plan.problems) > MAX_VARIANTS:
+            raise Refused(422, f"that is over {MAX_VARIANTS:,} variants; {_BY_COMMAND}")
+        made = issue_class(plan, old or blank_archive(False), listed, Workers(), allow_changes)
+    except (ValueError, OSError) as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            raise
+        message = str(error).replace(f"{course}/", "").replace(f"{rosters}/", "")
+        raise Refused(422, message) from None
+    check_publishable(made.archive)
     return made.archive, [*made.notices, *made.warnings]
 
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, bindparam, select, update
 from pgmquiz.classroom.archive import Issued
 from pgmquiz.classroom.grading import applies
 from pgmquiz.classroom.marking import mark
-from pgmquiz.classroom.report import Adjustment, in_force
+from pgmquiz.classroom.report import in_force
 from pgmquiz.generator.phrases import counted
 from pgmquiz.grader.exercise import HINTS_WITHOUT_RESULTS, Exercise
 from pgmquiz.grader.kinds import AnyPart
@@ -21,7 +21,7 @@ from pgmquiz.grader.kinds.choices import ChoicePart
 from pgmquiz.grader.results import PartResult
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import Refused
-from pgmquiz.service.settings import deadline
+from pgmquiz.service.settings import adjustments_in, deadline
 from pgmquiz.service.tables import assignments, exercises, students, submissions
 from pgmquiz.service.views import Mark, Problem, Receipt, marks_of, problem_view
 
@@ -77,7 +77,7 @@ class Work:
         return allowed + (allowed >= len(self.exercise.hints))
 
     def results(self, answers: dict[str, str]) -> dict[str, PartResult]:
-        changes = in_force(msgspec.json.decode(self.row.adjustments, type=tuple[Adjustment, ...]))
+        changes = in_force(adjustments_in(self.row))
         student = self.exercise.student
         if changes:
             issued = Issued.read(self.row.json)

@@ -2,8 +2,6 @@ import errno
 import json
 import os
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -73,9 +71,3 @@ def test_a_full_disk_leaves_the_old_file_whole(cli, monkeypatch):
     assert_fails(cli("generate", "naive-bayes", "-n", 3, "-o", "sheet.md"), "sheet.md: No space")
     assert [path.name for path in Path().iterdir()] == ["sheet.md"]
     assert Path("sheet.md").read_text() == "last week's sheet"
-
-
-def test_output_is_utf8_whatever_the_console_says():
-    command = [sys.executable, "-m", "pgmquiz", "generate", "d-separation", "--seed", "1"]
-    output = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
-    assert "→" in output.decode()

@@ -19,6 +19,7 @@ from pgmquiz.grader.course import Assignment, Slot, Student
 from pgmquiz.grader.exercise import Exercise, part_letter
 from pgmquiz.grader.gradescope import INDEX_FILE, Index, sheet_file
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
+from pgmquiz.grader.marking import as_typed
 from pgmquiz.grader.stored import pretty_json
 
 _MOST_NAMED = 20
@@ -126,7 +127,7 @@ def _handouts(manifest: Manifest, stem: str | None) -> dict[str, str]:
     name = f"{stem or 'autograder'}-answers.txt"
     text = template("class/answers.txt").render(
         title=manifest.title,
-        file_name=name,
+        file_name=as_typed(name),
         student="",
         exercises=manifest.exercises,
         letter=part_letter,

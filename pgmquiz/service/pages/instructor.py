@@ -2,11 +2,12 @@
 
 import re
 from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import quote
 from zoneinfo import ZoneInfo, available_timezones
 
-import msgspec
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import TypeAdapter
@@ -65,7 +66,8 @@ def _published(form: FormData, database: Database, jobs: Jobs) -> tuple[str, lis
             with database.reading() as connection:
                 old = publishing.stored_archive(connection, name)
         job = files[0], rosters[0], dict(_files(form, "others")), old, "allow_changes" in form
-        archive, notices = jobs.run(uploads.SECONDS, uploads.from_files, *job)
+        with TemporaryDirectory() as scratch:  # made here, since the job may be killed
+            archive, notices = jobs.run(uploads.SECONDS, uploads.from_files, Path(scratch), *job)
     publishing.publish(database, name, archive)
     return name, ["Published.", *notices]
 
@@ -132,10 +134,8 @@ def statistics(name: Name, database: Db) -> Response:
 def student(request: Request, name: Name, id: str, database: Db, session: Session) -> Response:
     with database.reading() as connection:
         row = settings.student_row(connection, name, id)
-        works, marked = (
-            work.all_work(connection, row.link),
-            grades.read_class(connection, name, row),
-        )
+        works = work.all_work(connection, row.link)
+        marked = grades.read_class(connection, name, row)
     [grade] = [own for own in grades.grades(marked.archive, marked.report()) if own.student == id]
     return page(
         "student",
@@ -188,7 +188,7 @@ def _regrade_page(
     **shown: Any,
 ) -> Response:
     with database.reading() as connection:
-        history = msgspec.json.decode(settings.settings_row(connection, name).adjustments)
+        history = settings.adjustments_in(settings.settings_row(connection, name))
         plan = publishing.stored_head(connection, name).assignment
     numbered = enumerate(plan.problems if plan else (), start=1)
     return page(

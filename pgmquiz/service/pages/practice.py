@@ -22,11 +22,12 @@ from pgmquiz.service.pages.rendering import page
 from pgmquiz.service.tokens import new_secret
 from pgmquiz.service.views import Reading, reading
 
-router = APIRouter()
-Visitor = Annotated[str, Cookie(alias="pgmquiz-visitor")]
-Key = Annotated[int, Path(ge=1, lt=2**31)]
-
+_COOKIE = "pgmquiz-visitor"
 _YEAR = 365 * 24 * 3600
+
+router = APIRouter()
+Visitor = Annotated[str, Cookie(alias=_COOKIE)]
+Key = Annotated[int, Path(ge=1, lt=2**31)]
 
 
 @router.get("/")
@@ -40,7 +41,7 @@ def home(request: Request, database: Db, visitor: Visitor = "", level: str = "")
         progress=practice.progress(database, visitor),
         form_key=form_key(visitor),
     )
-    set_cookie(request, response, "pgmquiz-visitor", visitor, _YEAR)
+    set_cookie(request, response, _COOKIE, visitor, _YEAR)
     return response
 
 
