@@ -21,7 +21,7 @@ from pgmquiz.classroom.people import Directory
 from pgmquiz.classroom.versions import issue_versions, unequal_versions
 from pgmquiz.classroom.workers import Progress, Workers
 from pgmquiz.generator.drawing import EXAMPLE_MODES
-from pgmquiz.generator.files import remove_leftovers
+from pgmquiz.generator.files import locked, remove_leftovers
 from pgmquiz.grader.course import Assignment, Slot, Student
 from pgmquiz.grader.errors import unknown
 from pgmquiz.grader.manifest import FORMAT_VERSION, Manifest
@@ -71,16 +71,16 @@ def build(
     Without a roster or versions, the class stays as it was; a first build then has one version.
     """
     plan, folder, team = read_assignment(Path(assignment)), Path(output), Workers(workers, progress)
-    old = _previous(folder, by_versions=roster is None)
-    listed = _listed(old, Path(roster) if roster else None, versions, columns or {}, encoding)
-    made = issue_class(plan, old, listed, team, allow_changes, reissue, format)
-    archive, record = made.archive, made.record
-    # The manifest goes first: once it stands, every other file can be made again from it.
-    folder.mkdir(parents=True, exist_ok=True)
-    remove_leftovers(folder)
-    archive.save(folder / "manifest.json")
-    with plan.customs.applied():
-        unprintable = write_handouts(archive, record, folder, team)
+    with locked(folder):
+        old = _previous(folder, by_versions=roster is None)
+        listed = _listed(old, Path(roster) if roster else None, versions, columns or {}, encoding)
+        made = issue_class(plan, old, listed, team, allow_changes, reissue, format)
+        archive, record = made.archive, made.record
+        # The manifest goes first: once it stands, every other file can be made again from it.
+        remove_leftovers(folder)
+        archive.save(folder / "manifest.json")
+        with plan.customs.applied():
+            unprintable = write_handouts(archive, record, folder, team)
     return Built(
         students=sum(not student.dropped for student in archive.head.students),
         are_versions=record.versions,

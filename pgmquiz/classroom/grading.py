@@ -1,6 +1,7 @@
 """Marking a class's responses against a manifest."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +15,9 @@ from pgmquiz.classroom.errors import ClassroomError
 from pgmquiz.classroom.filing import Filing, Sheets
 from pgmquiz.classroom.marking import mark
 from pgmquiz.classroom.report import RESULTS_FILE, Adjustment, Report, in_force, load_results
-from pgmquiz.classroom.responses import read_responses
+from pgmquiz.classroom.responses import Submissions, read_responses
 from pgmquiz.classroom.workers import Progress, Workers
+from pgmquiz.generator.files import locked
 from pgmquiz.grader.results import ExerciseResult
 
 _NOTHING = Report(format_version=1, encoding="", results=(), unused=())
@@ -45,13 +47,26 @@ def grade(
     An assignment's responses are added to those already in `output`, unless `fresh`.
     Regrades that were made there stay in force.
     """
-    archive, team, path = Archive.open(manifest), Workers(workers, progress), Path(responses)
+    team, path = Workers(workers, progress), Path(responses)
     folder = Path(output) if output else None
     if folder and path.resolve() in [(folder / name).resolve() for name in results_folder.WRITTEN]:
         raise ClassroomError(f"the grades would overwrite {path}; choose another folder")
-    saved = _saved(archive, folder)
+    with locked(folder, private=True) if folder else nullcontext():
+        archive = Archive.open(manifest)
+        saved = replace(_saved(archive, folder), released=release)
+        found = read_responses(path, archive, columns or {}, encoding)
+        report, replaced = _added(archive, saved, found, fresh, team)
+        if folder:
+            results_folder.save(archive, report, folder, team)
+    kept = f"Earlier answers that were replaced: {replaced}. They remain in history/."
+    return replace(report, notices=(*report.notices, kept)) if replaced else report
+
+
+def _added(
+    archive: Archive, saved: Report, found: Submissions, fresh: bool, team: Workers
+) -> tuple[Report, int]:
+    """The report with these responses in it, and how many earlier answers they replaced."""
     earlier = saved if archive.assignment and not fresh else _NOTHING
-    found = read_responses(path, archive, columns or {}, encoding)
     filing = Filing(archive, found.responses, filter(None, earlier.by_student()))
     sheets = sheets_of(earlier)
     new = filing.sheets()
@@ -66,16 +81,11 @@ def grade(
     report = replace(
         saved,
         encoding=", ".join(sorted(found.encodings)),
-        released=release,
         unused=tuple(unused),
         assumed=tuple(sorted({*earlier.assumed, *assumed})),
         notices=tuple(found.notices),
     )
-    report = marked(archive, report, sheets, team)
-    if folder:
-        results_folder.save(archive, report, folder, team)
-    kept = f"Earlier answers that were replaced: {replaced}. They remain in history/."
-    return replace(report, notices=(*report.notices, kept)) if replaced else report
+    return marked(archive, report, sheets, team), replaced
 
 
 def _saved(archive: Archive, folder: Path | None) -> Report:

@@ -1,6 +1,7 @@
 """Changing how saved responses are marked, after seeing who would move."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -20,6 +21,7 @@ from pgmquiz.classroom.people import Directory
 from pgmquiz.classroom.report import Adjustment, Report, in_force, load_results, results_file
 from pgmquiz.classroom.totals import counted, points_text, total
 from pgmquiz.classroom.workers import Progress, Workers
+from pgmquiz.generator.files import locked
 from pgmquiz.grader.blanks import preview
 from pgmquiz.grader.errors import Unreadable, unknown
 from pgmquiz.grader.exercise import part_letter
@@ -55,10 +57,12 @@ def regrade(
     **change: Any,
 ) -> Regraded:
     """Make the change that `regraded` describes. Nothing is written unless `apply` is set."""
-    archive, team = Archive.open(manifest), Workers(workers, progress)
-    outcome = regraded(archive, load_results(results), team, **change)
-    if apply:
-        results_folder.save(archive, outcome.report, results_file(results).parent, team)
+    team, folder = Workers(workers, progress), results_file(results).parent
+    with locked(folder) if apply else nullcontext():
+        archive = Archive.open(manifest)
+        outcome = regraded(archive, load_results(results), team, **change)
+        if apply:
+            results_folder.save(archive, outcome.report, folder, team)
     return outcome
 
 

@@ -13,7 +13,7 @@ from pgmquiz.classroom.report import RESULTS_FILE, Report, load_results
 from pgmquiz.classroom.totals import Counted, counted
 from pgmquiz.classroom.workers import Workers
 from pgmquiz.generator.export.sheet import sheet_title
-from pgmquiz.generator.files import private_folder, refresh_files, remove_leftovers, write_files
+from pgmquiz.generator.files import refresh_files, remove_leftovers, write_files
 
 WRITTEN = ("grades.csv", "gradebook.csv", "canvas.csv", "moodle.csv", "review.csv", RESULTS_FILE)
 
@@ -25,8 +25,8 @@ class _Job(NamedTuple):
 
 
 def save(archive: Archive, report: Report, folder: Path, workers: Workers) -> None:
+    """The caller has the folder locked."""
     _check_nothing_foreign(folder)
-    private_folder(folder)
     _replace_record(folder, report.to_json())
     refresh_files(folder, tables(archive, report))
     results = report.by_student()
