@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from pgmquiz.generator.errors import GeneratorError
 from pgmquiz.generator.export.page import PageSettings, revised_page
 from pgmquiz.generator.export.sheet import Document, Request
-from pgmquiz.generator.files import write_files
+from pgmquiz.generator.files import folders_made, write_files
 from pgmquiz.grader.errors import unknown
 from pgmquiz.grader.manifest import Manifest
 
@@ -80,12 +80,12 @@ def export(
     written = document(request, choose_format(format, target))
     if written.content is None:
         files = {target / name: content for name, content in written.files.items()}
-        for folder in sorted({target, *(file.parent for file in files)}):
-            folder.mkdir(parents=folder != target, exist_ok=True)
+        with folders_made(file.parent for file in files):
+            write_files(files)
     else:
         files = {target.parent / name: content for name, content in written.files.items()}
         files[target] = written.content
-    write_files(files)
+        write_files(files)
     for notice in written.notices:
         notify(notice)
     return list(files)

@@ -28,7 +28,7 @@ def write(request: Request) -> Document:
             return f"```{_inline(figure)}\n```\n\n*{markdown_text(description)}*"
         name = f"{request.stem}-{item.view.id}-{element.text}.svg"
         images[name] = svg(figure, description)
-        return f"![{markdown_text(description)}]({quote(name)})"
+        return f"![{markdown_text(description)}]({quote(name, errors='surrogateescape')})"
 
     text = template("layouts/sheet.md").render(
         course=request.manifest.page.course,

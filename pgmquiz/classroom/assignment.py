@@ -19,6 +19,7 @@ from pgmquiz.generator.own.fitting import Fitted, fit
 from pgmquiz.generator.own.model_file import read_material
 from pgmquiz.grader.course import Page, Purpose, Slot
 from pgmquiz.grader.errors import GraderError, unknown
+from pgmquiz.grader.marking import as_typed
 from pgmquiz.grader.tolerance import read_tolerance
 from pgmquiz.solver.errors import ModelError
 from pgmquiz.solver.files.rows import Place
@@ -52,7 +53,7 @@ class Plan(NamedTuple):
 
 def read_assignment(path: Path) -> Plan:
     try:
-        return _plan(parse_toml(read_source(path)), path.stem, path.parent)
+        return _plan(parse_toml(read_source(path)), as_typed(path.stem), path.parent)
     except (ModelError, GeneratorError) as error:
         raise ModelError(f"{path}: {error}") from None
 

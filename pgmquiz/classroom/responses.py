@@ -14,6 +14,7 @@ from pgmquiz.classroom.people import PERSON_COLUMNS, full_name
 from pgmquiz.classroom.report import UnusedRow
 from pgmquiz.grader.answer_files import is_answer_file
 from pgmquiz.grader.handed_in import files_in, read_answer_file
+from pgmquiz.grader.marking import as_typed
 from pgmquiz.solver.spreadsheets import Table, read_tables
 from pgmquiz.solver.text import read_text
 
@@ -75,6 +76,7 @@ def read_responses(
 
 
 def _add_file(found: Submissions, file: Path, source: str, encoding: str | None) -> None:
+    source = as_typed(source)  # a file's name need not be UTF-8
     found.sources.add(source)
     read = read_answer_file(file, encoding)
     if read is None:
@@ -118,7 +120,7 @@ def _add_tables(
             '--column "id=Student no"'
         )
     found.encodings.add(used_encoding)
-    for table in tables:
+    for table in (own._replace(source=as_typed(own.source)) for own in tables):
         found.sources.add(table.source)
         found.responses += _in_table(found, table, columns, chosen, part_columns)
 
