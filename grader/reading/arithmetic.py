@@ -10,7 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import NoValue, Unreadable
-from .grammar import Tree, parse
+from .grammar import Tree, parse, written
 from .literals import MAX_EXPONENT, read_literal
 
 MAX_BITS = 14_000  # a little over 4,000 digits, which holds 2^10000
@@ -138,9 +138,15 @@ class _Evaluation:
             raise Unreadable("It is unclear where the denominator ends; add brackets or *.")
         if bottom[0] == "percent" and top[0] == "number":  # 500/11 % is not 500 / (11%)
             return self.fraction(top, bottom[1]) / 100
+        if bottom[0] == "percent" and "%" not in written(top):
+            raise Unreadable("It is unclear what the % sign applies to; add brackets.")
         return self.fraction(top, bottom)
 
     def raise_to(self, base: Tree, exponent: Tree) -> Fraction:
+        if exponent[0] == "percent":  # 10^2 % is not 10^(2%)
+            return self.raise_to(base, exponent[1]) / 100
+        if exponent[0] == "negate" and exponent[1][0] == "percent":
+            return self.raise_to(base, ("negate", exponent[1][1])) / 100
         power = self.of(exponent)
         if base == ("constant", "e"):
             return self._inexact(_WORKING.exp, power)
