@@ -41,7 +41,7 @@ def test_imports_run_one_way(folder):
 
 
 def test_exporting_loads_neither_bank_nor_solver():
-    code = f"m = pgmquiz.load({str(ROOT / 'tests/data/manifest-1.json')!r})\n"
+    code = f"m = pgmquiz.load({str(ROOT / 'tests/data/format-1/set/manifest.json')!r})\n"
     loaded = modules_loaded_by(
         code + "[pgmquiz.render(m, f) for f in ('md', 'tex', 'html', 'json', 'moodle')]"
     )
