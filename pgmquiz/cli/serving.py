@@ -1,6 +1,7 @@
 """The command that starts the web service."""
 
 import os
+from contextlib import nullcontext
 from importlib.util import find_spec
 from typing import Any
 
@@ -64,8 +65,6 @@ def serve(database: str, new_token: bool, proxy: str, **settings: Any) -> None:
         raise click.ClickException(
             "serve needs more libraries; in the clone, pip install '.[serve]'"
         )
-    import uvicorn
-
     customs = {name: settings.pop(name) for name in ("conventions", "templates")}
     with pgmquiz.customised(**customs):
         name = _prepared(database, new_token)
@@ -76,14 +75,27 @@ def serve(database: str, new_token: bool, proxy: str, **settings: Any) -> None:
     warn(f"Keeping everything in {name}. Instructors sign in at /instructor.")
     if settings["host"] not in ("127.0.0.1", "::1", "localhost"):
         warn("Links and the token travel in the clear unless a proxy adds TLS.")
-    uvicorn.run(
-        "pgmquiz.service.app:from_environment",
-        factory=True,
-        forwarded_allow_ips=proxy,
-        access_log=False,  # it would record students' private links
-        server_header=False,
-        **settings,
-    )
+    _run(forwarded_allow_ips=proxy, **settings)
+
+
+def _run(**settings: Any) -> None:
+    from threading import Event, Thread
+
+    import uvicorn
+
+    from pgmquiz.generator.interrupts import uninterrupted
+
+    # Ctrl-C would break a worker that is still starting, so none gets it. An idle thread takes
+    # the signal for uvicorn, which stops its workers itself.
+    Thread(target=Event().wait, daemon=True).start()
+    with uninterrupted() if settings["workers"] > 1 else nullcontext():
+        uvicorn.run(
+            "pgmquiz.service.app:from_environment",
+            factory=True,
+            access_log=False,  # it would record students' private links
+            server_header=False,
+            **settings,
+        )
 
 
 def _prepared(location: str, new_token: bool) -> str:

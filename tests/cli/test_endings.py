@@ -1,7 +1,9 @@
 """Real processes that meet a closed pipe, an old console, a full disk, Ctrl-C or each other."""
 
 import os
+import re
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -72,12 +74,23 @@ def ending(process):
     return process.returncode, out, err
 
 
-def wait_for(condition):
-    for _ in range(6000):
-        if condition():
-            return
-        time.sleep(0.01)
-    pytest.fail("it never happened")
+def press_once_two_workers_start(process):
+    """They are importing by then, having set Python's own handler of Ctrl-C."""
+
+    def heeds(child):
+        caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{child}/status").read_text())[1]
+        return int(caught, 16) & 1 << signal.SIGINT - 1
+
+    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
+    # The first child is the tracker of semaphores.
+    while len(started := children.read_text().split()) < 3:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.005)
+    for _ in range(200):
+        if heeds(started[-1]):
+            break
+        time.sleep(0.005)
+    os.killpg(process.pid, signal.SIGINT)
 
 
 @pytest.fixture
@@ -174,11 +187,9 @@ def test_ctrl_c_during_an_import(how):
 
 def test_ctrl_c_as_the_workers_start():
     Path("hw.toml").write_text('[[problems]]\nfamily = "posterior"')
-    Path("roster.csv").write_text("id\n" + "\n".join(map(str, range(2000))))
+    Path("roster.csv").write_text("id\n" + "\n".join(map(str, range(400))))
     process = start("build", "hw.toml", "--roster", "roster.csv", "-o", "hw", "--workers", "2")
-    children = Path(f"/proc/{process.pid}/task/{process.pid}/children")
-    wait_for(lambda: len(children.read_text().split()) == 3)  # with the tracker of semaphores
-    os.killpg(process.pid, signal.SIGINT)
+    press_once_two_workers_start(process)
     assert ending(process) == (-signal.SIGINT, b"", b"\nAborted!\n")
     assert not Path("hw").exists()
 
@@ -201,6 +212,15 @@ def test_ctrl_c_leaves_a_document_with_all_its_figures_or_nothing(
     with pytest.raises(KeyboardInterrupt):
         pgmquiz.export(manifest, "sheet.md")
     assert len(files(".")) == count
+
+
+def test_ctrl_c_as_the_workers_of_the_service_start():
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+    process = start("serve", "--port", str(port), "--workers", "2")
+    press_once_two_workers_start(process)
+    status, _, err = ending(process)
+    assert (status, b"Traceback" in err, b"Stopping parent" in err) == (0, False, True)
 
 
 def test_a_killed_worker_gets_a_message():

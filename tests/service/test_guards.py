@@ -1,14 +1,16 @@
 """Limits, the defences of forms, uploads, and what practice keeps back."""
 
+import errno
 import json
 import re
 import time
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from lxml import html
 from servers import ASSIGNMENT, BACKENDS, ROSTER, SCREENING, built, fresh_database, in_process
-from sqlalchemy import select, update
+from sqlalchemy import event, select, update
 from support import FAMILIES
 
 from pgmquiz.bank.catalogue import MODES
@@ -208,3 +210,23 @@ def test_every_family_s_key_can_be_entered_on_its_page(tmp_path):
             assert site.client.post(path, data=sent).text.count("✓ Correct.") == len(sent), path
         [grade] = published.staff("GET", "/grades").json()
         assert grade["earned"] == grade["possible"] > 200
+
+
+def test_a_full_disk_is_told_as_such_and_the_retry_counts(tmp_path, monkeypatch):
+    def full(connection, *_):
+        connection.execute("PRAGMA max_page_count = 1")  # or as many as it has
+
+    with in_process(str(tmp_path / "test.db")) as site:
+        monkeypatch.setattr(site.client.app.state.jobs, "run", lambda _, work, *own: work(*own))
+        published, engine = site.publish(), site.client.app.state.database.engine
+        student, long = published.student(), {"a": "0.009", "b": "?" * 2000, "c": "?" * 2000}
+        event.listen(engine, "checkout", full)
+        refused = student.submit(key="k", **long)
+        assert (refused.status_code, "send it again" in refused.text) == (503, True)
+        event.remove(engine, "checkout", full)
+        engine.dispose()
+        assert student.submit(key="k", **long).json()["number"] == 1
+        monkeypatch.setattr(
+            Path, "write_bytes", Mock(side_effect=OSError(errno.ENOSPC, "No space"))
+        )
+        assert upload(site, screening=SCREENING).status_code == 503

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -19,10 +20,12 @@ pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs process gro
 CLASS = "id\n" + "".join(f"s{number:02}\n" for number in range(16))
 
 
-def test_it_starts_with_nothing_and_keeps_only_a_hash_of_the_token(tmp_path, cli):
+def test_it_starts_with_nothing_stops_at_ctrl_c_and_keeps_only_a_hash_of_the_token(tmp_path, cli):
     with Server(tmp_path) as server:
         link = server.publish().student().link
-        server.kill()
+        os.killpg(server.process.pid, signal.SIGINT)
+        assert server.process.wait(120) in (0, -signal.SIGINT)
+        assert server.log.endswith(f"Finished server process [{server.process.pid}]\n")
         token = server.token
         assert server.start().staff("GET", "/assignments").status_code == 200
         assert (server.log.count("token"), link in server.log) == (1, False)
