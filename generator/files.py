@@ -12,8 +12,7 @@ from pathlib import Path
 from pgmquiz.generator.errors import GeneratorError
 from pgmquiz.generator.interrupts import uninterrupted
 
-LOCK_FILE = ".pgmquiz.lock"
-
+_LOCK_FILE = ".pgmquiz.lock"
 _PRIVATE_FOLDER = 0o700
 
 
@@ -117,14 +116,15 @@ def locked(folder: Path, private: bool = False) -> Iterator[None]:
     """Wait until no other command is changing the folder, which is made if need be."""
     from filelock import FileLock
 
-    lock = folder / LOCK_FILE
+    lock = folder / _LOCK_FILE
+    is_first = not lock.exists()
     with folders_made([folder], _PRIVATE_FOLDER if private else 0o777), FileLock(lock):
         try:
             yield
-        finally:
+        except BaseException:
             # A first command that fails leaves nothing behind.
-            if list(folder.iterdir()) == [lock]:
-                _discard([lock])
+            _discard([lock] * is_first)
+            raise
 
 
 def write_new_files(files: Mapping[Path, str]) -> list[Path]:
