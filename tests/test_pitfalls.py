@@ -112,6 +112,16 @@ def test_the_right_option_moves_from_part_to_part_and_problem_to_problem():
     assert len({(first.answer, second.answer) for first, second in verdicts}) == 4
 
 
+def test_no_two_options_make_the_same_claim():
+    for exercise in variants("true-statement", "easy", 24).exercises:
+        options = [
+            re.split(r"\\perp|\\mid", own.text.strip("$")) for own in exercise.parts[0].options
+        ]
+        sides = [[frozenset(re.findall(r"\w+", side)) for side in own] for own in options]
+        claims = {(frozenset([left, right]), *given) for left, right, *given in sides}
+        assert len(claims) == len(options) > 2
+
+
 def test_a_seed_draws_what_it_did_unless_the_revision_was_raised():
     drawn = {entry.id: pin(entry) for entry in pgmquiz.families()}
     assert drawn == pinned(), "raise the family's revision, and run python tests/pins.py"
