@@ -1,5 +1,7 @@
-"""How the program meets its shell: the standard streams, and Ctrl-C."""
+"""How the program meets its shell: the standard streams, Ctrl-C, and the time to exit."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -27,6 +29,12 @@ class _Redirected(io.FileIO):
 
 class _Terminal(io.TextIOWrapper):
     buffer: Any = None  # through which click would send UTF-8 to an ASCII terminal
+
+
+def collect_seldom() -> None:
+    """We make few cycles, and looking for them took a tenth of a command, much of it at exit."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def open_streams() -> None:

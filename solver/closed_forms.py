@@ -72,12 +72,13 @@ def sum_of_logs(terms: Iterable[tuple[Fraction | int, Fraction]], base: int | No
 
 @lru_cache(maxsize=4096)
 def _weighted_log(weight: Fraction | int, whole: int, base: int | None) -> Real:
-    return in_base(closed(weight) * ln(whole), base)
+    natural = closed(weight) * ln(whole)
+    return natural if base is None else in_base(natural, base)
 
 
-def in_base(natural: Real, base: int | None) -> Real:
-    """A natural logarithm in another base. None stands for e."""
-    return natural if base is None else _plain(closed(natural) / ln(base))
+def in_base(natural: Real, base: int) -> Real:
+    """A natural logarithm in another base."""
+    return _plain(closed(natural) / ln(base))
 
 
 def _factors(whole: int) -> Counter[int]:

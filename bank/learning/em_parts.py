@@ -217,7 +217,7 @@ def _log_part(
     base, natural = log_base(), total(e.count * exact_ln(e.table.total) for e in rows)
     # A logarithm for each row is the shorter key, unless they come to a rational number.
     terms = [(e.count, e.table.total) for e in rows]
-    collected = natural if base.is_natural else sum_of_logs(terms, base.base)
+    collected = natural if base.is_natural else sum_of_logs(terms, int(base.name))
     key = collected if is_rational(collected) else base.of(natural)
     return Number(name, key, slips={**slips, **left_natural(natural)}, follows=follows)
 

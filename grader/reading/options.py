@@ -16,6 +16,7 @@ from .verdicts import LEAD
 OptionNames = Mapping[str, Sequence[str]]  # each label, and what else that option may be called
 
 _BEFORE_REASON = re.compile(r"[,;:] | - | because | since | as ")
+_AS_FLOAT = re.compile(r"(\d+)[.,]0+(?:[eE]\+?0+)?")  # as a spreadsheet may save option 1
 _LISTED = re.compile(r"(?<![^,;\n(\[])[^,;\n()\[\]]+(?=[,;\n]|[)\]]?\s*$)")
 _PAIR = re.compile(r"(?:(\w+?) ?(?:-+>?|[:=.,]| is | ) ?|(\d+))(\w.*)")
 
@@ -28,6 +29,8 @@ def read_choice(typed: str, names: OptionNames) -> str:
             return label
     known = _spellings(names)
     meant = _options_named(spoken.split(), known)
+    if not meant and (whole := _AS_FLOAT.fullmatch(typed.strip())):
+        meant = _options_named([whole[1]], known)
     stated, *reason = _BEFORE_REASON.split(plain_text(typed).casefold(), maxsplit=1)
     if not meant and reason and _only_explains(reason[0]) and stated.strip():
         meant = _options_named(spoken_form(stated).split(), known)

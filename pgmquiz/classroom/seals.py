@@ -46,7 +46,7 @@ def _contents(folder: Path) -> list[tuple[bytes, bytes]]:
     """The path and the hash of each file that can be read."""
     found, start = [], len(str(folder))
     for parent, _, names in folder.walk():
-        for path in (parent / name for name in names if not name.endswith(".pyc")):
+        for path in (parent / name for name in names if parent.name != "__pycache__"):
             with suppress(OSError), path.open("rb") as file:
                 found.append((os.fsencode(str(path)[start:]), file_digest(file, blake2b).digest()))
     return sorted(found)

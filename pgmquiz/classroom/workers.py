@@ -15,6 +15,7 @@ from typing import Any
 from pgmquiz.classroom.errors import ClassroomError
 from pgmquiz.generator.interrupts import uninterrupted
 from pgmquiz.generator.own.customs import Customs
+from pgmquiz.process import collect_seldom
 
 # Given results as they come, how many there will be and a label, it passes the results on.
 Progress = Callable[[Iterable[Any], int, str], Iterable[Any]]
@@ -74,6 +75,7 @@ def _pool(count: int) -> Iterator[ProcessPoolExecutor]:
 def _start(stop: Connection) -> None:
     global _stop
     _stop = stop
+    collect_seldom()
     follow_parent()
 
 

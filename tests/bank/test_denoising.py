@@ -26,7 +26,7 @@ def test_image_2x2():
         "denoising-energy", denoising_energy.Scene(Denoiser("WW/WB"), candidates, True)
     )
     # The energies are -4 - 2 eta and -4 eta, which meet at 2.
-    assert list(keys(exercise).values()) == ["-7", "-6", "1", "exp(1)", "2"]
+    assert list(keys(exercise).values()) == ["-7", "-6", "1", "e", "2"]
     assert wrong(exercise, "energy-1") == {"pairs-twice": "-11"}
     assert wrong(exercise, "likelier") == {"climb-energy": "2"}
     assert verdict(exercise, "ratio", f"{e:.3}") == "correct"
