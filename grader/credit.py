@@ -1,10 +1,15 @@
 """Partial credit, built so that listing everything, or one thing everywhere, earns nothing."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Sequence, Set
 from fractions import Fraction
 from typing import TypeVar
 
 T = TypeVar("T")
+
+
+def total_points(points: Iterable[float]) -> float:
+    """Rounded, so that ten tenths of a point make one."""
+    return round(sum(points), 6)
 
 
 def set_credit(given: Set[T], key: Set[T], possible: int | None) -> float:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from .credit import total_points
 from .errors import GraderError, unknown
 from .figures import Figure
 from .kinds import AnyPart
@@ -74,7 +75,7 @@ class Exercise(Stored, frozen=True, kw_only=True):
 
     @property
     def points(self) -> float:
-        return round(sum(part.points for part in self.parts), 6)
+        return total_points(part.points for part in self.parts)
 
     def figures_in(self, texts: Iterable[str]) -> dict[str, Figure]:
         """The figures that these texts show."""

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 from .answer_files import check_part
 from .blanks import without_key
 from .course import Assignment
+from .credit import total_points
 from .exercise import part_letter
 from .manifest import decode, load
 from .problems import unquoted
@@ -120,7 +121,7 @@ def _report(check: _Check, attempts: Sequence[Attempt], marks: Visibility) -> Js
         "visibility": "visible",
     }
     return {
-        "score": round(sum(test["score"] for test in tests), 6),
+        "score": total_points(test["score"] for test in tests),
         "visibility": marks,
         "stdout_visibility": "hidden",
         # In this format nothing that a student typed is taken as markup.

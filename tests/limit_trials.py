@@ -171,8 +171,9 @@ def body(method, path, unit):
 
 def uploaded(students):
     files = {"hw.toml": f"{PROBLEM}count = 50", "roster.csv": ids(students)}
+    sent = (uploads.Upload(name, text.encode()) for name, text in files.items())
     try:
-        uploads.from_files(*(uploads.Upload(n, t.encode()) for n, t in files.items()), {}, None, 0)
+        uploads.from_files(Path(), *sent, {}, None, allow_changes=False)
     except Refused as refusal:
         return f"{refusal.status} {refusal}"
 

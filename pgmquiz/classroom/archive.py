@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from pgmquiz.classroom.errors import ClassroomError
 from pgmquiz.generator.files import write_files
+from pgmquiz.grader.credit import total_points
 from pgmquiz.grader.errors import GraderError, unknown
 from pgmquiz.grader.exercise import Exercise, find_part
 from pgmquiz.grader.manifest import Manifest, as_json, decode, manifest_file, missing_exercise
@@ -52,7 +53,7 @@ class Issued(msgspec.Struct, gc=False):
 
     @property
     def points(self) -> float:
-        return round(sum(part.points for part in self.parts), 6)
+        return total_points(part.points for part in self.parts)
 
     def part_id(self, name: str) -> str:
         return find_part([part.id for part in self.parts], name, self.id)

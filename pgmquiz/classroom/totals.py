@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pgmquiz.classroom.archive import Archive, Issued
+from pgmquiz.grader.credit import total_points
 from pgmquiz.grader.problems import variant_that_counts
 from pgmquiz.grader.results import ExerciseResult
 
@@ -41,7 +42,7 @@ def counted(archive: Archive, results: Sequence[ExerciseResult]) -> list[Counted
 
 
 def total(marks: Iterable[Counted]) -> float:
-    return round(sum(own.earned for own in marks), 6)
+    return total_points(own.earned for own in marks)
 
 
 def points_text(points: float) -> str:

@@ -13,6 +13,7 @@ from pgmquiz.classroom.regrading import Regraded, regraded
 from pgmquiz.classroom.report import Adjustment, Report, in_force
 from pgmquiz.classroom.totals import counted, total
 from pgmquiz.classroom.workers import Workers
+from pgmquiz.grader.credit import total_points
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import Refused
 from pgmquiz.service.publishing import stored_archive
@@ -95,7 +96,7 @@ def grades(archive: Archive, report: Report) -> list[Grade]:
             student=student.id,
             dropped=student.dropped,
             earned=total(marks) if marks else None,
-            possible=round(sum(own.points for own in archive.sheet(student.id)), 6),
+            possible=total_points(own.points for own in archive.sheet(student.id)),
             problems={own.problem: total([own]) for own in marks},
         )
         listed.append(grade)

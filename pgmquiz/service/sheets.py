@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from sqlalchemy import Connection, Row, select
 
 from pgmquiz.classroom.totals import counted, total
+from pgmquiz.grader.credit import total_points
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import Refused
 from pgmquiz.service.grades import read_class
@@ -70,6 +71,6 @@ def sheet_of(database: Database, link: str) -> Sheet:
         **cover.model_dump(),
         open=any(own.is_open for own in works),
         earned=total(counted(marked.archive, marked.report().results)) if marked else None,
-        possible=round(sum(own.exercise.points for own in works), 6),
+        possible=total_points(own.exercise.points for own in works),
         problems=[own.view() for own in works],
     )

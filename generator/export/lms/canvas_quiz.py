@@ -12,6 +12,7 @@ from pgmquiz.generator.export.lms.questions import NumberBox, Pool, Question, Ta
 from pgmquiz.generator.export.sheet import Request, sheet_title
 from pgmquiz.generator.phrases import listed
 from pgmquiz.grader.course import Student
+from pgmquiz.grader.credit import total_points
 from pgmquiz.grader.exercise import part_letter
 from pgmquiz.grader.figures import Figure
 
@@ -39,7 +40,7 @@ class CanvasQuiz(NamedTuple):
 
     @property
     def points(self) -> float:
-        return round(sum(group.points for group in self.groups), 6)
+        return total_points(group.points for group in self.groups)
 
     @property
     def items(self) -> list[Item]:

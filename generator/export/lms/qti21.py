@@ -12,6 +12,7 @@ from pgmquiz.generator.export.lms.questions import Pool, Question, Target
 from pgmquiz.generator.export.sheet import Document, Request
 from pgmquiz.generator.export.zips import zipped
 from pgmquiz.generator.jinja import template
+from pgmquiz.grader.credit import total_points
 
 _HIDDEN = "feedback and solutions are in the package, but hidden unless you export with --solutions"
 
@@ -39,7 +40,7 @@ def write(request: Request) -> Document:
         sections,
         id="quiz_" + sha256(" ".join(own.id for own in questions).encode()).hexdigest()[:16],
         title=quiz.title,
-        points=round(sum(pool.points for pool in quiz.pools), 6),
+        points=total_points(pool.points for pool in quiz.pools),
         is_practice=is_practice,
         shows_feedback=shows_feedback,
     )

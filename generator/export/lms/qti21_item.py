@@ -16,6 +16,7 @@ from pgmquiz.generator.export.lms.questions import (
 )
 from pgmquiz.generator.jinja import template
 from pgmquiz.generator.phrases import worth
+from pgmquiz.grader.credit import total_points
 
 # Players compute in floats, where 0.7 + 0.1 is less than 0.8, and the limit itself must pass.
 _WIDENING = Decimal("1.0001")
@@ -62,7 +63,7 @@ def item_xml(name: str, title: str, question: Question, markup: Hypertext) -> st
         title=title,
         question=question,
         parts=[_part(step) for step in question.steps],
-        points=round(sum(step.points for step in question.steps), 6),
+        points=total_points(step.points for step in question.steps),
         open_hints=question.open_hints,
         later_hints=question.hints[len(question.open_hints) :],
         blocks=markup.blocks,

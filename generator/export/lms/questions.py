@@ -5,6 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from pgmquiz.grader.credit import total_points
 from pgmquiz.grader.exercise import HINTS_WITHOUT_RESULTS
 from pgmquiz.grader.figures import Figure
 
@@ -106,7 +107,7 @@ class Pool(NamedTuple):
 
     @property
     def points(self) -> float:
-        return round(sum(step.points for step in self.questions[0].steps), 6)
+        return total_points(step.points for step in self.questions[0].steps)
 
 
 class Quiz(NamedTuple):
