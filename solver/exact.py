@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from math import lcm
+from math import floor, gcd, lcm
 from operator import itemgetter
+from typing import Any
 
 from pgmquiz.solver.errors import ModelError
 
@@ -13,6 +14,7 @@ Numeric = Fraction | int | str | float | Decimal
 
 MAX_EXPONENT = 1_000
 _BOTTOM = itemgetter(1)
+_BILLION = 10**9
 
 
 def ratio(value: Numeric) -> tuple[int, int]:
@@ -21,11 +23,29 @@ def ratio(value: Numeric) -> tuple[int, int]:
 
 
 def over_one_denominator(values: Sequence[Numeric]) -> tuple[list[int], int]:
+    if type(values[0]) is float and (billionths := _billionths(values)):
+        common = gcd(_BILLION, *billionths)
+        return [own // common for own in billionths], _BILLION // common
     # Hashing a Fraction for the cache would take longer than reading it.
     read = ratio if type(values[0]) is Fraction else _written_ratio
     ratios = list(map(read, values))
     denominator = lcm(*map(_BOTTOM, ratios))
     return [top * (denominator // bottom) for top, bottom in ratios], denominator
+
+
+def _billionths(values: Sequence[Any]) -> list[int] | None:
+    """Floats from 0 to 1 with at most nine places, read without printing them.
+
+    No two such decimals make the same float, so one that gives the float back is the one written.
+    """
+    found = []
+    for value in values:
+        if type(value) is not float or not 0.0 <= value <= 1.0:
+            return None
+        found.append(nearest := floor(value * 1e9 + 0.5))
+        if nearest / 1e9 != value:
+            return None
+    return found
 
 
 def exact(value: Numeric) -> Fraction:

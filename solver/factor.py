@@ -69,7 +69,8 @@ class Factor:
         return Factor(free, self.table[tuple(cut)], self.denominator)
 
     def in_lowest_terms(self) -> Factor:
-        common = gcd(self.denominator, *self.table.flat)
+        if (common := gcd(self.denominator, *self.table.ravel().tolist())) == 1:
+            return self
         return Factor(
             self.scope, np.asarray(self.table // common, object), self.denominator // common
         )

@@ -59,26 +59,29 @@ def solve(model: AnyModel, question: str, *, order: Order = None) -> Answer:
     if not isinstance(model, Variables):
         raise TypeError("the model must come from load_model, BayesNet or RandomField")
     text = plain(question)
-    if "_|_" in text:
-        name, inside = "separated", text.replace("_|_", ";", 1)
+    if "_|_" in text and order is None:
+        answer = _separated(model, text, "_|_")
     else:
-        name, bracket, inside = text.partition("(")
-        if bracket and not inside.endswith(")"):
-            raise QueryError(f"the bracket in '{text}' is never closed")
-        name, inside = name.strip().casefold(), inside[:-1]
-    if name in _BY_ELIMINATION:
-        answer = _BY_ELIMINATION[name](_with_tables(model), inside, order)
-    elif order is not None:
-        raise QueryError("an elimination order goes only with P(...) or Z")
-    elif name in _WITH_ARGUMENTS:
-        answer = _WITH_ARGUMENTS[name](model, inside)
-    elif name in _PLAIN and not inside:
-        answer = _PLAIN[name](model)
-    else:
-        hint = suggest(name, [*_BY_ELIMINATION, *_WITH_ARGUMENTS, *_PLAIN])
-        raise QueryError(f"'{text}' is not a question such as P(A=1 | B=0) or A _|_ B | C; {hint}")
+        answer = _by_name(model, text, order)
     answer.question = text
     return answer
+
+
+def _by_name(model: AnyModel, text: str, order: Order) -> Answer:
+    name, bracket, inside = text.partition("(")
+    if bracket and not inside.endswith(")"):
+        raise QueryError(f"the bracket in '{text}' is never closed")
+    name, inside = name.strip().casefold(), inside[:-1]
+    if name in _BY_ELIMINATION:
+        return _BY_ELIMINATION[name](_with_tables(model), inside, order)
+    if order is not None:
+        raise QueryError("an elimination order goes only with P(...) or Z")
+    if name in _WITH_ARGUMENTS:
+        return _WITH_ARGUMENTS[name](model, inside)
+    if name in _PLAIN and not inside:
+        return _PLAIN[name](model)
+    hint = suggest(name, [*_BY_ELIMINATION, *_WITH_ARGUMENTS, *_PLAIN])
+    raise QueryError(f"'{text}' is not a question such as P(A=1 | B=0) or A _|_ B | C; {hint}")
 
 
 def _with_tables(model: AnyModel) -> BayesNet | RandomField:
@@ -148,10 +151,10 @@ def _z(model: BayesNet | RandomField, inside: str, order: Order) -> Answer:
     return Answer("z", model, z, lambda: _working(model, (), {}, order))
 
 
-def _separated(model: AnyModel, inside: str) -> Answer:
-    sides = read_sides(inside, model)
-    value = is_separated(model.graph, *sides)
-    return Answer("separated", model, value, lambda: separation(model.graph, *sides))
+def _separated(model: AnyModel, inside: str, sign: str = ";") -> Answer:
+    left, right, given = read_sides(inside, model, sign)
+    value = is_separated(model.graph, left, right, given)
+    return Answer("separated", model, value, lambda: separation(model.graph, left, right, given))
 
 
 def _independent(model: AnyModel, inside: str) -> Answer:

@@ -210,17 +210,17 @@ def _by_child(factors: Sequence[Conditional], sizes: Sizes) -> list[tuple[Variab
 
 def recompute(scene: Scene) -> dict[str, object]:
     """Unroll the plates, and count what is there."""
-    variables = scene.story.variables
+    variables, sizes = scene.story.variables, scene.sizes
     factors = conditionals(variables)
-    full, small = written_out(factors, scene.sizes), written_out(factors, _PAIR)
     keys: dict[str, object] = {
         "roles": _roles_by_copies(variables),
-        "nodes": len(full),
-        "arrows": _interpolated(scene) if scene.in_symbols else sum(len(own) for _, own in full),
+        "nodes": sum(len(copies(own.child, sizes, {})) for own in factors),
+        "arrows": _interpolated(scene) if scene.in_symbols else _unrolled_arrows(factors, sizes),
     }
     if faults := scene.faults:
         versions = {n: written_out(_version(factors, faults, n), _PAIR) for n in _VERSIONS}
-        [keys["joint"]] = [name for name, own in versions.items() if own == small]
+        right = written_out(factors, _PAIR)
+        [keys["joint"]] = [name for name, own in versions.items() if own == right]
     else:
         keys["product"] = factorization(reread(unrolled(factors, _PAIR)))
     return keys
@@ -237,12 +237,16 @@ def _roles_by_copies(variables: Sequence[Variable]) -> dict[str, str]:
     }
 
 
+def _unrolled_arrows(factors: Sequence[Conditional], sizes: Sizes) -> int:
+    return sum(len(parents) for _, parents in written_out(factors, sizes))
+
+
 def _interpolated(scene: Scene) -> str:
     """The count is linear in each size, so the sizes 0 and 1 determine it."""
     factors, terms = conditionals(scene.story.variables), []
     for corner in settings(scene.sizes, _PAIR):
         sizes = {index: number - 1 for index, number in corner.items()}
-        if count := sum(len(parents) for _, parents in written_out(factors, sizes)):
+        if count := _unrolled_arrows(factors, sizes):
             lines = (SIZE_OF[i] if n else f"(1 - {SIZE_OF[i]})" for i, n in sizes.items())
             terms.append("*".join([str(count), *lines]))
     return " + ".join(terms)

@@ -55,9 +55,8 @@ def settings(plates: Iterable[str], sizes: Sizes) -> Iterator[dict[str, int]]:
 
 def copies(variable: Variable, sizes: Sizes, fixed: Mapping[str, int]) -> list[str]:
     """The names of those copies whose indices agree with `fixed`."""
-    free = settings((index for index in variable.plates if index not in fixed), sizes)
-    numbers = (",".join(str({**own, **fixed}[i]) for i in variable.plates) for own in free)
-    return [variable.letter + own for own in numbers]
+    ranges = ([fixed[i]] if i in fixed else range(1, sizes[i] + 1) for i in variable.plates)
+    return [variable.letter + ",".join(map(str, own)) for own in product(*ranges)]
 
 
 def written_out(factors: Iterable[Conditional], sizes: Sizes) -> list[tuple[str, list[str]]]:

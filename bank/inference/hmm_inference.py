@@ -26,7 +26,8 @@ from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.figures import GraphFigure
 from pgmquiz.solver.errors import ImpossibleEvidence, suggest
-from pgmquiz.solver.exact import exact
+from pgmquiz.solver.exact import exact, exact_product
+from pgmquiz.solver.factor import multiply
 from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
 from pgmquiz.solver.inference.hmm import ForwardBackward, Hmm, Viterbi, forward_backward, viterbi
 
@@ -152,10 +153,19 @@ def _table(rng: Rng, states: int, ends: Sequence[tuple[int, ...]]) -> list[tuple
 
 def _is_telling(passes: ForwardBackward, level: Level, switches: bool) -> bool:
     """At hard, taking the likeliest state at each time must also miss the best path."""
-    best = viterbi(passes)
-    if (len(set(best.value)) > 1) != switches or not best.is_unique:
+    if not (best := _only_best(passes)) or (len(set(best)) > 1) != switches:
         return False
-    return level != "hard" or _winners(passes, smoothed=True) not in (None, best.value)
+    return level != "hard" or _winners(passes, smoothed=True) not in (None, best)
+
+
+def _only_best(passes: ForwardBackward) -> tuple[str, ...] | None:
+    """Quicker than Viterbi's table, since every path's weight is then a whole number."""
+    fixed = passes.net.indexes(passes.given)
+    weights = multiply([factor.fix(fixed) for factor in passes.net.factors], at_once=True)
+    listed = weights.table.ravel().tolist()
+    if listed.count(most := max(listed)) > 1:
+        return None
+    return list(product(passes.net.states["Z1"], repeat=len(fixed)))[listed.index(most)]
 
 
 def _revised(passes: ForwardBackward, time: int) -> list[str]:
@@ -172,8 +182,13 @@ def _winners(passes: ForwardBackward, smoothed: bool) -> tuple[str, ...] | None:
     """The likeliest state at each time, unless there is a tie."""
     belief = passes.smoothed if smoothed else passes.filtered
     beliefs = map(belief, range(1, len(passes.forward) + 1))
-    tops = [[state for state in own if own[state] == max(own.values())] for own in beliefs]
+    tops = [_likeliest(own) for own in beliefs]
     return None if any(len(top) > 1 for top in tops) else tuple(top[0] for top in tops)
+
+
+def _likeliest(belief: dict[str, Fraction]) -> list[str]:
+    most = max(belief.values())
+    return [state for state, own in belief.items() if own == most]
 
 
 def _forward_part(scene: Scene, passes: ForwardBackward) -> Vector:
@@ -275,7 +290,7 @@ def recompute(scene: Scene) -> dict[str, object]:
     for path in product(states, repeat=len(seen)):
         factors = [hmm.start[path[0]], *(hmm.transition[i][j] for i, j in pairwise(path))]
         factors += [hmm.emission[i][x] for i, x in zip(path, seen, strict=True)]
-        weights[path] = prod(map(exact, factors), start=Fraction(1))
+        weights[path] = exact_product(map(exact, factors))
     total = sum(weights.values())
     ends = [sum(own for path, own in weights.items() if path[-1] == i) for i in states]
     through = sum(own for path, own in weights.items() if path[scene.earlier - 1] == index)

@@ -39,6 +39,7 @@ from pgmquiz.bank.separation.survey import (
     OBSERVED,
     Judged,
     judged,
+    path_count,
     require_listable,
     survey,
     workable_pairs,
@@ -167,9 +168,9 @@ def _search(
     evidence = rng.shuffled(evidence_to_try(dag, shape.observed, shape.lesson))
     for ends in rng.shuffled(distant_pairs(dag)):
         for given, added in _with_verdicts(rng, dag, ends, evidence, verdicts):
-            paths = separation(dag, ends[:1], ends[1:], given).paths
-            if len(paths) != count:
+            if path_count(dag, ends[:1], ends[1:]) != count:
                 break
+            paths = separation(dag, ends[:1], ends[1:], given).paths
             # As many are named as the level's smallest count, so that they do not betray the count.
             named = sorted(rng.sample(paths, min(shape.edges)), key=paths.index)
             keys = [frozenset(_blockers(path)) for path in named]

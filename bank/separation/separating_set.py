@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
@@ -40,6 +40,7 @@ from pgmquiz.solver.graphs.separation import (
     Separation,
     is_separated,
     moral_separation,
+    routes,
     separation,
 )
 from pgmquiz.solver.graphs.separators import Separators, all_separators, minimal_separators, subsets
@@ -168,23 +169,24 @@ def _tasks(rng: Rng, dag: Dag, kinds: tuple[Kind, ...]) -> tuple[Task, ...] | No
 
 
 def _is_instructive(dag: Dag, task: Task) -> bool:
-    def separates(*given: str) -> bool:
-        return is_separated(dag, *task.sides, given)
+    return _suits_its_kind(dag, task) and len(routes(dag, *task.sides)) <= _MAX_PATHS
 
+
+def _suits_its_kind(dag: Dag, task: Task) -> bool:
+    if task.kind == "any":
+        return True
+    separates, seen = partial(is_separated, dag, *task.sides), task.seen
+    if separates(seen):
+        return False
+    spare = all_but(dag, *task.ends, *seen)
     if task.kind == "extend":
         # What is seen must spoil an answer that would have done, and the damage must be reparable.
-        free = list(subsets(all_but(dag, *task.ends, *task.seen)))
-        plain = next((own for own in free if separates(*own)), None)
-        fits = plain is not None and not separates(*task.seen, *plain)
-        fits = fits and not separates(*task.seen) and any(separates(*task.seen, *s) for s in free)
-    elif task.kind == "any":
-        fits = True
-    else:
-        singles = any(map(separates, all_but(dag, *task.ends)))
-        fits = not separates() and singles == (task.kind == "smallest")
-        if fits and singles:
-            fits = len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
-    return fits and len(separation(dag, *task.sides).paths) <= _MAX_PATHS
+        plain = next(filter(separates, subsets(spare)), None)
+        is_spoilt = plain is not None and not separates(seen + plain)
+        return is_spoilt and any(separates(seen + own) for own in subsets(spare))
+    if not any(map(separates, zip(spare))):
+        return task.kind == "minimal"
+    return task.kind == "smallest" and len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
 
 
 @lru_cache(maxsize=512)
@@ -289,11 +291,11 @@ def pose(scene: Scene) -> Problem:
 
 def _by_trial(dag: Dag, task: Task) -> list[set[str]]:
     """Try every set against every path."""
-    routes = [path.nodes for path in separation(dag, *task.sides).paths]
+    every = routes(dag, *task.sides)
     right = [
         set(own)
         for own in subsets(all_but(dag, *task.ends))
-        if all(blockers_by_ancestry(dag, route, (*task.seen, *own)) for route in routes)
+        if all(blockers_by_ancestry(dag, route, (*task.seen, *own)) for route in every)
     ]
     if task.kind == "minimal":
         return [own for own in right if not any(other < own for other in right)]

@@ -17,7 +17,7 @@ from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.separation.paths import all_but, bearing_on, distant_pairs
 from pgmquiz.solver.errors import TooLarge
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
-from pgmquiz.solver.graphs.separation import Path, separation
+from pgmquiz.solver.graphs.separation import Path, routes, separation
 
 BETWEEN, OBSERVED = Key("between", pair), Key("observed", nodes)
 
@@ -51,7 +51,7 @@ def judged(dag: Dag, claim: Claim) -> Judged:
 def path_count(dag: Dag, left: Nodes, right: Nodes) -> int:
     """Or some number above MOST_PATHS, if they are too many to count."""
     try:
-        return len(separation(dag, left, right).paths)
+        return len(routes(dag, left, right))
     except TooLarge:
         return MOST_PATHS + 1
 

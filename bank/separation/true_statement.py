@@ -32,6 +32,7 @@ from pgmquiz.bank.separation.paths import (
 from pgmquiz.bank.separation.survey import (
     Judged,
     claims_on_offer,
+    path_count,
     written_claims,
 )
 from pgmquiz.grader.exercise import Level
@@ -139,7 +140,7 @@ def _options(
     tempting = (c for c in _claims(rng, dag, pairs, evidence, False) if _part_separates(dag, c))
     if not (first := next((c for c in tempting if _misreading(dag, c) == lesson), None)):
         return None
-    pairs = [p for p in pairs if len(separation(dag, p[:1], p[1:]).paths) <= _MAX_PATHS]
+    pairs = [p for p in pairs if path_count(dag, p[:1], p[1:]) <= _MAX_PATHS]
     found: dict[NamedMistake | None, Claim] = {lesson: first}
     for size, holds in [(sizes[0], True), *((size, False) for size in sizes[2:])]:
         free = [p for p in pairs if all(p != c.left + c.right for c in found.values())]

@@ -36,15 +36,17 @@ def find_claim(
     rng: Rng, graph: UndirectedGraph, sizes: tuple[int, int], holds: bool, taken: Sequence[Nodes]
 ) -> Statement | None:
     """A claim about new pairs. If it fails, the evidence still blocks some path."""
+    barred = {
+        node: set(around).union(*(own for own in taken if node in own))
+        for node, around in graph.neighbours.items()
+    }
     for _ in range(_TRIES if sum(sizes) < len(graph.nodes) else 0):
         node, *rest = rng.sample(graph.nodes, 1 + sum(sizes))
+        if not barred[node].isdisjoint(rest[: sizes[0]]):
+            continue
         others, given = (in_order(own, graph.nodes) for own in (rest[: sizes[0]], rest[sizes[0] :]))
-        if any(n in graph.neighbours[node] for n in others):
-            continue
         # Cutting off a dead end is too easy a use for several observed nodes.
-        if len(given) > 1 and any(len(graph.neighbours[n]) == 1 for n in (node, *others[:1])):
-            continue
-        if any(node in own and not set(own).isdisjoint(others) for own in taken):
+        if len(given) > 1 and 1 in (len(graph.neighbours[node]), len(graph.neighbours[others[0]])):
             continue
         left, right = sorted([(node,), others]) if len(others) == 1 else ((node,), others)
         if is_separated(graph, left, right, given) == holds:

@@ -21,6 +21,7 @@ class Dag:
         self.parents: dict[str, Nodes] = {node: tuple(own) for node, own in parents.items()}
         self.nodes: Nodes = tuple(parents)
         self.order: Nodes = parents_first(self.parents)
+        self._below: dict[str, Nodes] = {}
 
     @classmethod
     def from_edges(cls, edges: Iterable[Edge], nodes: Iterable[str] = ()) -> Dag:
@@ -35,7 +36,7 @@ class Dag:
 
     @cached_property
     def edges(self) -> tuple[Edge, ...]:
-        return tuple((parent, child) for parent in self.nodes for child in self.children[parent])
+        return tuple([(parent, child) for parent, own in self.children.items() for child in own])
 
     @cached_property
     def children(self) -> dict[str, Nodes]:
@@ -51,7 +52,9 @@ class Dag:
 
     def descendants(self, node: str) -> Nodes:
         """The nodes that arrows lead to from `node`. A node is not its own descendant."""
-        return in_order(reachable(self.children, self.children[node]), self.nodes)
+        if node not in self._below:
+            self._below[node] = in_order(reachable(self.children, self.children[node]), self.nodes)
+        return self._below[node]
 
     def ancestral(self, nodes: Iterable[str]) -> Dag:
         """The subgraph on `nodes` and all their ancestors."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 from pgmquiz.solver.graphs.cliques import maximal_cliques
 from pgmquiz.solver.graphs.directed import Dag, Nodes, reachable
@@ -40,7 +41,8 @@ class FactorGraph:
 
     @cached_property
     def components(self) -> int:
-        neighbours = UndirectedGraph.from_cliques(self.scopes, self.nodes).neighbours
+        links = (pair for scope in self.scopes for pair in pairwise(scope))
+        neighbours = UndirectedGraph(links, self.nodes).neighbours
         seen: set[str] = set()
         count = self.scopes.count(())
         for node in self.nodes:

@@ -12,7 +12,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from pgmquiz.solver.errors import CycleError, QueryError, TooLarge
-from pgmquiz.solver.graphs.directed import Dag, Nodes
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
 from pgmquiz.solver.graphs.separation import Graph, is_separated
 from pgmquiz.solver.graphs.separators import subsets
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
@@ -68,26 +68,32 @@ def compare(graph: Graph, target: Graph | Model) -> MapComparison:
 def perfect_maps(target: Graph | Model, directed: bool) -> tuple[Graph, ...]:
     """Every directed, or every undirected, graph that is a perfect map of the target."""
     nodes, true = _nodes(target), set(independences(target))
-    statements = list(_statements(nodes))
+    statements, apart = list(_statements(nodes)), {(*s.left, *s.right) for s in true}
+    # A graph joins just those pairs that nothing separates.
+    links = [pair for pair in _pairs(nodes) if pair not in apart]
+    either_way = [(pair, pair[::-1]) for pair in links]
     return tuple(
         graph
-        for graph in (all_dags(nodes) if directed else all_undirected_graphs(nodes))
+        for graph in (_acyclic(nodes, either_way) if directed else [UndirectedGraph(links, nodes)])
         if all(is_separated(graph, *s) == (s in true) for s in statements)
     )
 
 
 def all_dags(nodes: Sequence[str]) -> Iterator[Dag]:
-    choices = [(None, pair, pair[::-1]) for pair in _pairs(nodes)]
-    for edges in product(*choices):
-        try:
-            yield Dag.from_edges(filter(None, edges), nodes)
-        except CycleError:
-            continue
+    return _acyclic(nodes, [(None, pair, pair[::-1]) for pair in _pairs(nodes)])
 
 
 def all_undirected_graphs(nodes: Sequence[str]) -> Iterator[UndirectedGraph]:
     for edges in product(*[(None, pair) for pair in _pairs(nodes)]):
         yield UndirectedGraph(filter(None, edges), nodes)
+
+
+def _acyclic(nodes: Sequence[str], choices: Sequence[Sequence[Edge | None]]) -> Iterator[Dag]:
+    for edges in product(*choices):
+        try:
+            yield Dag.from_edges(filter(None, edges), nodes)
+        except CycleError:
+            continue
 
 
 def _pairs(nodes: Sequence[str]) -> list[tuple[str, str]]:

@@ -6,9 +6,11 @@ In an undirected graph it is blocked at any observed node. Two sets are separate
 between them is blocked.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
+from operator import attrgetter
 from typing import Literal
 
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
@@ -19,7 +21,9 @@ Graph = Dag | UndirectedGraph
 Shape = Literal["chain", "fork", "collider", "link"]
 
 MAX_PATHS = 1_000
-_MAX_SEARCH_STEPS = 500_000
+_MAX_SEARCH_STEPS = 250_000
+_BY_ARROWS_IN: tuple[Shape, ...] = ("fork", "chain", "collider")
+_BLOCKS = attrgetter("blocks")
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,10 @@ class Junction:
         return self.observed
 
 
+# Paths meet the same few junctions again and again.
+_junction: Callable[..., Junction] = lru_cache(maxsize=1024)(Junction)
+
+
 @dataclass(frozen=True)
 class Path:
     nodes: Nodes
@@ -46,11 +54,11 @@ class Path:
 
     @property
     def blockers(self) -> tuple[Junction, ...]:
-        return tuple(junction for junction in self.junctions if junction.blocks)
+        return tuple([junction for junction in self.junctions if junction.blocks])
 
     @property
     def is_open(self) -> bool:
-        return not any(junction.blocks for junction in self.junctions)
+        return not any(map(_BLOCKS, self.junctions))
 
 
 @dataclass(frozen=True)
@@ -73,7 +81,7 @@ class Separation:
 
     @property
     def value(self) -> bool:
-        return not self.open_paths
+        return not any(path.is_open for path in self.paths)
 
 
 @dataclass(frozen=True)
@@ -93,34 +101,36 @@ def is_separated(
     graph: Graph, left: Collection[str], right: Collection[str], given: Collection[str] = ()
 ) -> bool:
     """Whether `given` separates `left` from `right`, in time linear in the graph."""
-    goals, observed = {*right}, {*given}
     check_sets(graph, left, right, given)
     if isinstance(graph, Dag):
-        return not _ball_arrives(graph, left, goals, observed)
-    return reachable(graph.neighbours, left, avoiding=observed).isdisjoint(goals)
+        return not _ball_arrives(graph, left, {*right}, {*given})
+    return reachable(graph.neighbours, left, avoiding={*given}).isdisjoint(right)
 
 
 def _ball_arrives(dag: Dag, starts: Collection[str], goals: set[str], given: set[str]) -> bool:
-    """Shachter's Bayes ball, which bounces back to the parents at an observed node."""
-    parents, children = dag.parents, dag.children
+    """Shachter's Bayes ball. It looks one step ahead for a goal, which ends the search sooner."""
+    parents, children, neighbours = dag.parents, dag.children, dag.neighbours
     rising = [*starts]
     risen = {*given}  # a rising ball stops at an observed node
     fallen = set()
-    for top in rising:
-        if top in risen:
-            continue
-        risen.add(top)
-        rising += parents[top]
-        falling = [top]
+    while rising:
+        falling: list[str] = []
+        for node in rising:
+            if node not in risen:
+                if not goals.isdisjoint(neighbours[node]):
+                    return True
+                risen.add(node)
+                rising += parents[node]
+                falling += children[node]
+        rising = []
         for node in falling:
             if node not in fallen:
-                if node in goals:
-                    return True
                 fallen.add(node)
-                if node in given:
-                    rising += parents[node]
-                else:
-                    falling += children[node]
+                # A falling ball bounces back to the parents at an observed node.
+                onward, queue = (parents, rising) if node in given else (children, falling)
+                if not goals.isdisjoint(onward[node]):
+                    return True
+                queue += onward[node]
     return False
 
 
@@ -129,8 +139,7 @@ def separation(
 ) -> Separation:
     """List the paths from `left` to `right`, shortest first, with what happens at each node."""
     check_sets(graph, left, right, given)
-    routes = sorted(_routes(graph, left, right), key=len)
-    paths = tuple(_path(graph, route, given) for route in routes)
+    paths = tuple([_path(graph, route, given) for route in routes(graph, left, right)])
     return Separation(tuple(left), tuple(right), tuple(given), isinstance(graph, Dag), paths)
 
 
@@ -173,33 +182,36 @@ def check_sets(
         )
 
 
-def _routes(graph: Graph, left: Collection[str], right: Collection[str]) -> Iterator[Nodes]:
-    steps = found = 0
-    for start in left:
-        trail = {start: iter(graph.neighbours[start])}
-        while trail:
-            node = next(trail[next(reversed(trail))], None)
-            if node is None:
-                trail.popitem()
-            elif node in right:
-                found += 1
-                yield (*trail, node)
-            elif node not in trail and node not in left:
-                trail[node] = iter(graph.neighbours[node])
-            steps += 1
-            if found > MAX_PATHS or steps > _MAX_SEARCH_STEPS:
-                raise TooLarge("there are too many paths to list; ask for the verdict alone")
+def routes(graph: Graph, left: Collection[str], right: Collection[str]) -> list[Nodes]:
+    """The nodes of each path that `separation` lists, for those who need no more."""
+    neighbours, found = graph.neighbours, list[Nodes]()
+    trail: dict[str, None] = {}
+    untried = [iter(left)]
+    for _ in range(_MAX_SEARCH_STEPS):
+        for node in untried[-1]:
+            if node in right:
+                found.append((*trail, node))
+            elif not trail or (node not in trail and node not in left):
+                trail[node] = None
+                untried.append(iter(neighbours[node]))
+                break
+        else:
+            if not trail:
+                return sorted(found, key=len)
+            untried.pop()
+            trail.popitem()
+        if len(found) > MAX_PATHS:
+            break
+    raise TooLarge("there are too many paths to list; ask for the verdict alone")
 
 
 def _path(graph: Graph, route: Nodes, given: Collection[str]) -> Path:
     if not isinstance(graph, Dag):
-        return Path(route, None, tuple(Junction(n, "link", n in given) for n in route[1:-1]))
-    forward = tuple(one in graph.parents[other] for one, other in pairwise(route))
+        return Path(route, None, tuple([_junction(n, "link", n in given) for n in route[1:-1]]))
+    forward = [one in graph.parents[other] for one, other in pairwise(route)]
     junctions = []
-    for node, (enters, leaves) in zip(route[1:-1], pairwise(forward), strict=True):
-        if enters and not leaves:
-            seen_below = in_order(given, graph.descendants(node)) if given else ()
-            junctions.append(Junction(node, "collider", node in given, seen_below))
-        else:
-            junctions.append(Junction(node, "chain" if enters == leaves else "fork", node in given))
-    return Path(route, forward, tuple(junctions))
+    for place, node in enumerate(route[1:-1]):
+        shape = _BY_ARROWS_IN[forward[place] + (not forward[place + 1])]
+        below = in_order(given, graph.descendants(node)) if given and shape == "collider" else ()
+        junctions.append(_junction(node, shape, node in given, below))
+    return Path(route, tuple(forward), tuple(junctions))

@@ -4,17 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import prod
 from typing import NamedTuple
 
 from pgmquiz.solver.errors import QueryError
-from pgmquiz.solver.exact import Numeric
+from pgmquiz.solver.exact import Numeric, exact_product
 from pgmquiz.solver.factor import Factor, multiply
 from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered
 from pgmquiz.solver.inference.enumeration import no_weight
 from pgmquiz.solver.inference.most_probable import MostProbable, most_probable
 from pgmquiz.solver.models import BayesNet, Event
 from pgmquiz.solver.tables import Rows
+
+Terms = Mapping[str, tuple[Fraction, ...]]
 
 
 @dataclass(frozen=True)
@@ -59,15 +60,16 @@ class Cell(NamedTuple):
 
     time: int
     state: str
-    terms: Mapping[str, tuple[Fraction, ...]]
+    terms: Terms
     emission: Fraction | None
     value: Fraction
 
     @property
     def best(self) -> tuple[str, ...]:
         """The states whose term is the largest."""
-        products = {state: prod(factors) for state, factors in self.terms.items()}
-        return tuple(state for state, own in products.items() if own == max(products.values()))
+        products = {state: exact_product(factors) for state, factors in self.terms.items()}
+        largest = max(products.values(), default=0)
+        return tuple(state for state, own in products.items() if own == largest)
 
 
 @dataclass(frozen=True)
@@ -95,23 +97,39 @@ class ForwardBackward:
 
     def forward_cells(self, time: int) -> list[Cell]:
         before = self._by_state(self.forward[time - 2]) if time > 1 else {}
+        ways, emissions = self.arrivals(time, before), self.emissions(time)
         return [
-            Cell(time, state, *_arrivals(self.net, self.given, time, state, before), value)
+            Cell(time, state, ways[state], emissions[state], value)
             for state, value in self._by_state(self.forward[time - 1]).items()
         ]
 
     def backward_cells(self, time: int) -> list[Cell]:
         """For any time but the last, where every value is 1."""
-        cells, after = [], self._by_state(self.backward[time])
+        cells, after, emissions = [], self._by_state(self.backward[time]), self.emissions(time + 1)
         for state, value in self._by_state(self.backward[time - 1]).items():
-            moves = self.net.row(f"Z{time + 1}", {f"Z{time}": state})
-            terms = {
-                to: (move, _emission(self.net, self.given, time + 1, to), after[to])
-                for to, move in moves.items()
-                if move
-            }
+            moves = self._moves[state].items()
+            terms = {to: (move, emissions[to], after[to]) for to, move in moves if move}
             cells.append(Cell(time, state, terms, None, value))
         return cells
+
+    def arrivals(self, time: int, before: Mapping[str, Fraction]) -> dict[str, Terms]:
+        """Each way into each state, from the values at the time before."""
+        if time == 1:
+            return {state: {"start": (own,)} for state, own in self.net.row("Z1", {}).items()}
+        return {
+            state: {
+                last: (before[last], row[state]) for last, row in self._moves.items() if row[state]
+            }
+            for state in before
+        }
+
+    def emissions(self, time: int) -> dict[str, Fraction]:
+        """The probability of that time's reading, in each state."""
+        return self._by_state(_emission(self.net, self.given, time))
+
+    @cached_property
+    def _moves(self) -> dict[str, dict[str, Fraction]]:
+        return {last["Z1"]: row for last, row in self.net.rows("Z2")}
 
     def filtered(self, time: int) -> dict[str, Fraction]:
         """p(Zt | X1..Xt)."""
@@ -179,30 +197,13 @@ def viterbi(passes: ForwardBackward) -> Viterbi:
     columns: list[dict[str, Cell]] = []
     before: dict[str, Fraction] = {}
     for time in range(1, len(passes.forward) + 1):
-        column = {}
-        for state in passes.net.states["Z1"]:
-            terms, emission = _arrivals(passes.net, passes.given, time, state, before)
-            value = max(map(prod, terms.values()), default=0) * emission
-            column[state] = Cell(time, state, terms, emission, value)
+        column, emissions = {}, passes.emissions(time)
+        for state, terms in passes.arrivals(time, before).items():
+            value = max(map(exact_product, terms.values()), default=0) * emissions[state]
+            column[state] = Cell(time, state, terms, emissions[state], value)
         columns.append(column)
         before = {state: cell.value for state, cell in column.items()}
     return Viterbi(tuple(columns))
-
-
-def _arrivals(
-    net: BayesNet, given: Event, time: int, state: str, before: Mapping[str, Fraction]
-) -> tuple[dict[str, tuple[Fraction, ...]], Fraction]:
-    """Each way into a state, and the probability of the reading there."""
-    node, emission = f"Z{time}", _emission(net, given, time, state)
-    if time == 1:
-        return {"start": (net.entry(node, {node: state}),)}, emission
-    moves = {last: net.entry(node, {f"Z{time - 1}": last, node: state}) for last in before}
-    return {last: (before[last], move) for last, move in moves.items() if move}, emission
-
-
-def _emission(net: BayesNet, given: Event, time: int, state: str) -> Fraction:
-    reading = f"X{time}"
-    return net.entry(reading, {f"Z{time}": state, reading: given[reading]})
 
 
 def _observed(hmm: Hmm, readings: Sequence[str]) -> tuple[BayesNet, Event]:
@@ -211,5 +212,9 @@ def _observed(hmm: Hmm, readings: Sequence[str]) -> tuple[BayesNet, Event]:
 
 
 def _slice(net: BayesNet, given: Event, time: int) -> list[Factor]:
+    return [net.tables[f"Z{time}"], _emission(net, given, time)]
+
+
+def _emission(net: BayesNet, given: Event, time: int) -> Factor:
     reading = f"X{time}"
-    return [net.tables[f"Z{time}"], net.tables[reading].fix(net.indexes({reading: given[reading]}))]
+    return net.tables[reading].fix(net.indexes({reading: given[reading]}))

@@ -17,8 +17,8 @@ _Removal = tuple[str, set[str]]  # a node, and its neighbours at the moment it g
 
 MAX_TABLE = 5_000_000
 MAX_WORK = 50_000_000
-# Below this many products, looking for a better order takes longer than using the one at hand.
-_CHEAP = 6_000
+# Below so many products, in all or for each step, a better order costs more to find than it saves.
+_CHEAP, _CHEAP_STEP = 6_000, 400
 # With this many nodes left when min-degree hits the limit, min-fill will not get through either.
 _HOPELESS = 200
 
@@ -51,10 +51,11 @@ class OrderCost:
 
 def order_cost(scopes: Iterable[Scope], sizes: Sizes, order: Sequence[str]) -> OrderCost:
     """The size of each table that eliminating in this order would build."""
-    steps = []
+    steps, position = [], {node: index for index, node in enumerate(sizes)}
     for node, others in _in_turn(_joined(scopes), order):
         size = prod(sizes[other] for other in others)
-        steps.append(PlannedStep(node, in_order(others, sizes), size * sizes[node], size))
+        scope = tuple(sorted(others, key=position.__getitem__))
+        steps.append(PlannedStep(node, scope, size * sizes[node], size))
     return OrderCost(tuple(steps))
 
 
@@ -73,7 +74,8 @@ def plan(
     if order is None:
         joined = _joined(scopes)
         work, chosen = _priced(_min_degree(joined, keep), sizes)
-        if work > _CHEAP and len(joined) - len(keep) < _HOPELESS:
+        is_costly = work > max(_CHEAP, _CHEAP_STEP * len(chosen))
+        if is_costly and len(joined) - len(keep) < _HOPELESS:
             work, chosen = min((work, chosen), _priced(_min_fill(_joined(scopes), keep), sizes))
     elif isinstance(order, str):
         if order not in _HEURISTICS:
@@ -94,7 +96,8 @@ def _needed(order: Sequence[str], joined: _Joined, sizes: Sizes, keep: Collectio
     check_nodes(order, sizes)
     if kept := [node for node in order if node in keep]:
         raise QueryError(f"the order eliminates {kept[0]}, which the question is about")
-    if missing := [node for node in joined if node not in keep and node not in order]:
+    named = {*keep, *order}
+    if missing := [node for node in joined if node not in named]:
         raise QueryError(f"the order must also eliminate {', '.join(missing)}")
     return in_order(joined, order)
 

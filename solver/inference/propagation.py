@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 from pgmquiz.solver.errors import QueryError, TooLarge
 from pgmquiz.solver.factor import Factor, multiply
@@ -65,9 +66,14 @@ class _Wiring:
 
     def gather(self, messages: Messages, vertex: Vertex, to: Vertex | None = None) -> Factor:
         """The message from `vertex` to a neighbour, or without one a node's belief."""
-        own = self.factors[vertex] if isinstance(vertex, int) else self.ones[vertex]
         incoming = [messages[other, vertex] for other in self.joined[vertex] if other != to]
-        return multiply([own, *incoming], onto=(vertex if isinstance(vertex, str) else str(to),))
+        if isinstance(vertex, int):
+            return multiply([self.factors[vertex], *incoming], onto=(str(to),))
+        return reduce(_entrywise, incoming) if incoming else self.ones[vertex]
+
+
+def _entrywise(one: Factor, other: Factor) -> Factor:
+    return Factor(one.scope, one.table * other.table, one.denominator * other.denominator)
 
 
 def sum_product(model: Model, given: Event | None = None) -> Propagation:
