@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import cycle
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ from pgmquiz.bank.separation.survey import (
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, in_order
+from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
 from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
 
 
@@ -158,6 +159,7 @@ def _find_claims(
     return tuple(found[slot] for slot in range(len(traps)))
 
 
+@lru_cache(maxsize=1)
 def _hidden_colliders(dag: Dag) -> list[str]:
     """The nodes with a child, and with two parents that no arrow joins."""
     return [
@@ -178,21 +180,25 @@ def _ends(rng: Rng, dag: Dag, wanted: NamedMistake) -> list[str]:
 
 def _propose(rng: Rng, dag: Dag, shape: _Shape, slot: int, wanted: NamedMistake) -> Claim | None:
     node, end = _ends(rng, dag, wanted)
-    distant = [other for other in dag.nodes if other != node and other not in dag.neighbours[node]]
+    distant = [*all_but(dag, node, *dag.neighbours[node])]
     if end not in distant or len(distant) < shape.right_sizes[slot]:
         return None
     distant.remove(end)
     others = in_order([end, *rng.sample(distant, shape.right_sizes[slot] - 1)], dag.nodes)
     left, right = sorted([(node,), others]) if len(others) == 1 else ((node,), others)
-    paths = separation(dag, left, right).paths
-    if len(paths) > _MAX_PATHS:
+    if len(paths := _bare_paths(dag, left, right)) > _MAX_PATHS:
         return None
     given = _evidence_for(rng, dag, paths, wanted)
-    bystanders = [other for other in dag.nodes if other not in (node, *others, *given)]
+    bystanders = all_but(dag, node, *others, *given)
     given.update(rng.sample(bystanders, int(len(given) < rng.pick(shape.observed))))
     if len(given) not in shape.observed or not given.isdisjoint((node, *others)):
         return None
     return Claim(left, right, in_order(given, dag.nodes))
+
+
+@lru_cache(maxsize=32)
+def _bare_paths(dag: Dag, left: Nodes, right: Nodes) -> tuple[Path, ...]:
+    return separation(dag, left, right).paths
 
 
 def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistake) -> set[str]:
@@ -217,11 +223,11 @@ def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistak
 
 def _is_new(claim: Claim, found: Iterable[Claim]) -> bool:
     """Whether no other claim asks about one of its pairs under the same evidence."""
+    return not any(own.given == claim.given and _pairs(own) & _pairs(claim) for own in found)
 
-    def pairs(of: Claim) -> set[frozenset[str]]:
-        return {frozenset((one, other)) for one in of.left for other in of.right}
 
-    return not any(c.given == claim.given and pairs(c) & pairs(claim) for c in found)
+def _pairs(claim: Claim) -> set[frozenset[str]]:
+    return {frozenset((one, other)) for one in claim.left for other in claim.right}
 
 
 def _are_unlike(dag: Dag, claims: Sequence[Claim]) -> bool:

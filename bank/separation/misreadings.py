@@ -1,6 +1,7 @@
 """Wrong ways to read a directed graph, each giving its own verdict on the listed paths."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
@@ -15,16 +16,12 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.solver.graphs.separation import Junction, Path, Separation
 
 
-def _all_blocked(paths: Iterable[Path], blocks: Callable[[Junction], bool]) -> bool:
+def _all_blocked(blocks: Callable[[Junction], bool], paths: Iterable[Path]) -> bool:
     return all(any(map(blocks, path.junctions)) for path in paths)
 
 
 def is_directed(path: Path) -> bool:
     return all(junction.shape == "chain" for junction in path.junctions)
-
-
-def _by_junctions(blocks: Callable[[Junction], bool]) -> Callable[[tuple[Path, ...]], bool]:
-    return lambda paths: _all_blocked(paths, blocks)
 
 
 # Whether a junction blocks its path, under each wrong rule.
@@ -36,9 +33,9 @@ MISREAD_JUNCTIONS: Mapping[NamedMistake, Callable[[Junction], bool]] = {
 
 # The subtlest first: a verdict is put down to the first misreading that reverses it.
 _VERDICTS: Mapping[NamedMistake, Callable[[tuple[Path, ...]], bool]] = {
-    **{mistake: _by_junctions(blocks) for mistake, blocks in MISREAD_JUNCTIONS.items()},
+    **{mistake: partial(_all_blocked, blocks) for mistake, blocks in MISREAD_JUNCTIONS.items()},
     FIRST_BLOCKED_PATH: lambda paths: not paths or any(not p.is_open for p in paths),
-    FOLLOW_ARROWS_ONLY: lambda paths: _all_blocked(filter(is_directed, paths), lambda j: j.blocks),
+    FOLLOW_ARROWS_ONLY: lambda paths: not any(p.is_open and is_directed(p) for p in paths),
     NO_ARROW_INDEPENDENT: lambda paths: all(path.junctions for path in paths),
     ANY_PATH_CONNECTS: lambda paths: not paths,
 }

@@ -36,9 +36,8 @@ def evidence_to_try(dag: Dag, size: int, lesson: NamedMistake) -> list[Nodes]:
     if lesson != IGNORE_DESCENDANTS:
         return sets
     below = {node: {*dag.descendants(node)} for node, own in dag.parents.items() if len(own) > 1}
-    return [
-        s for s in sets if any(n not in s and not own.isdisjoint(s) for n, own in below.items())
-    ]
+    opening = {s for n, own in below.items() for s in sets if n not in s and not own.isdisjoint(s)}
+    return [own for own in sets if own in opening]
 
 
 def has_collider(dag: Dag) -> bool:
@@ -53,7 +52,7 @@ def bearing_on(dag: Dag, paths: Iterable[Path]) -> set[str]:
 
 
 def all_but(dag: Dag, *named: str) -> Nodes:
-    return tuple(node for node in dag.nodes if node not in named)
+    return tuple([node for node in dag.nodes if node not in named])
 
 
 def verdict_figure(dag: Dag, verdict: Separation) -> GraphFigure:

@@ -34,7 +34,7 @@ from pgmquiz.bank.separation.survey import (
     workable_pairs,
 )
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, reachable
 from pgmquiz.solver.graphs.separation import (
     Path,
     Separation,
@@ -176,7 +176,8 @@ def _suits_its_kind(dag: Dag, task: Task) -> bool:
     if task.kind == "any":
         return True
     separates, seen = partial(is_separated, dag, *task.sides), task.seen
-    if separates(seen):
+    # Observing an ancestor of the two opens no path that a minimal answer blocks.
+    if not reachable(dag.parents, task.ends).isdisjoint(seen) or separates(seen):
         return False
     spare = all_but(dag, *task.ends, *seen)
     if task.kind == "extend":
@@ -186,7 +187,8 @@ def _suits_its_kind(dag: Dag, task: Task) -> bool:
         return is_spoilt and any(separates(seen + own) for own in subsets(spare))
     if not any(map(separates, zip(spare))):
         return task.kind == "minimal"
-    return task.kind == "smallest" and len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
+    may_take_two = task.kind == "smallest" and 1 < len(routes(dag, *task.sides)) <= _MAX_PATHS
+    return may_take_two and len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
 
 
 @lru_cache(maxsize=512)

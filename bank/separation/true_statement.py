@@ -158,18 +158,16 @@ def _claims(
     rng: Rng, dag: Dag, pairs: list[Edge], evidence: list[Nodes], holds: bool
 ) -> Iterator[Claim]:
     evidence = rng.shuffled(evidence)
-    for pair in rng.shuffled(pairs):
+    for one, other in rng.shuffled(pairs):
         for given in evidence:
-            if (
-                set(pair).isdisjoint(given)
-                and is_separated(dag, pair[:1], pair[1:], given) == holds
-            ):
-                yield Claim(pair[:1], pair[1:], given)
+            is_apart = one not in given and other not in given
+            if is_apart and is_separated(dag, (one,), (other,), given) == holds:
+                yield Claim((one,), (other,), given)
 
 
 def _part_separates(dag: Dag, claim: Claim) -> bool:
     """Whether it would hold with one observed node fewer."""
-    parts = ([other for other in claim.given if other != node] for node in claim.given)
+    parts = combinations(claim.given, len(claim.given) - 1) if claim.given else ()
     return any(is_separated(dag, claim.left, claim.right, part) for part in parts)
 
 

@@ -23,7 +23,7 @@ Shape = Literal["chain", "fork", "collider", "link"]
 MAX_PATHS = 1_000
 _MAX_SEARCH_STEPS = 250_000
 _BY_ARROWS_IN: tuple[Shape, ...] = ("fork", "chain", "collider")
-_BLOCKS = attrgetter("blocks")
+_BLOCKS, _IS_OPEN = attrgetter("blocks"), attrgetter("is_open")
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ class Separation:
 
     @property
     def value(self) -> bool:
-        return not any(path.is_open for path in self.paths)
+        return not any(map(_IS_OPEN, self.paths))
 
 
 @dataclass(frozen=True)
@@ -139,8 +139,9 @@ def separation(
 ) -> Separation:
     """List the paths from `left` to `right`, shortest first, with what happens at each node."""
     check_sets(graph, left, right, given)
+    left, right, given = tuple(left), tuple(right), tuple(given)
     paths = tuple([_path(graph, route, given) for route in routes(graph, left, right)])
-    return Separation(tuple(left), tuple(right), tuple(given), isinstance(graph, Dag), paths)
+    return Separation(left, right, given, isinstance(graph, Dag), paths)
 
 
 def moral_separation(
@@ -163,7 +164,7 @@ def moral_separation(
 
 def marriages(dag: Dag, moral: UndirectedGraph) -> tuple[Edge, ...]:
     """The edges of the moral graph that were not arrows."""
-    return tuple((one, other) for one, other in moral.edges if other not in dag.neighbours[one])
+    return tuple((a, b) for a, b in moral.edges if a not in dag.parents[b] and b not in dag.parents[a])
 
 
 def check_sets(
@@ -182,8 +183,9 @@ def check_sets(
         )
 
 
-def routes(graph: Graph, left: Collection[str], right: Collection[str]) -> list[Nodes]:
-    """The nodes of each path that `separation` lists, for those who need no more."""
+@lru_cache(maxsize=32)
+def routes(graph: Graph, left: Nodes, right: Nodes) -> tuple[Nodes, ...]:
+    """The nodes of each path that `separation` lists, which are the same under any evidence."""
     neighbours, found = graph.neighbours, list[Nodes]()
     trail: dict[str, None] = {}
     untried = [iter(left)]
@@ -197,7 +199,7 @@ def routes(graph: Graph, left: Collection[str], right: Collection[str]) -> list[
                 break
         else:
             if not trail:
-                return sorted(found, key=len)
+                return tuple(sorted(found, key=len))
             untried.pop()
             trail.popitem()
         if len(found) > MAX_PATHS:
@@ -205,7 +207,7 @@ def routes(graph: Graph, left: Collection[str], right: Collection[str]) -> list[
     raise TooLarge("there are too many paths to list; ask for the verdict alone")
 
 
-def _path(graph: Graph, route: Nodes, given: Collection[str]) -> Path:
+def _path(graph: Graph, route: Nodes, given: Nodes) -> Path:
     if not isinstance(graph, Dag):
         return Path(route, None, tuple([_junction(n, "link", n in given) for n in route[1:-1]]))
     forward = [one in graph.parents[other] for one, other in pairwise(route)]

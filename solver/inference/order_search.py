@@ -85,17 +85,22 @@ def search_orders(scopes: Iterable[Scope], sizes: Sizes, keep: Collection[str] =
     least: dict[Nodes, int] = {(): 0}
     for count in range(1, len(nodes) + 1):
         for gone in combinations(nodes, count):
-            rests = {last: tuple(node for node in gone if node != last) for last in gone}
-            ways[gone] = tuple(
-                Way(last, rest, least[rest], _step_cost(graph, sizes, last, rest))
-                for last, rest in rests.items()
-            )
-            least[gone] = min(way.cost for way in ways[gone])
+            costs = _step_costs(graph, sizes, gone)
+            # Combinations leave out the last node first.
+            rests = zip(gone, reversed([*combinations(gone, count - 1)]), strict=True)
+            ways[gone] = tuple([Way(last, rest, least[rest], costs[last]) for last, rest in rests])
+            least[gone] = min([way.cost for way in ways[gone]])
     return OrderSearch(nodes, ways, least)
 
 
-def _step_cost(graph: UndirectedGraph, sizes: Sizes, node: str, gone: Nodes) -> int:
-    """The product holds the node, and all that it is joined to directly or through those gone."""
-    merged = reachable(graph.neighbours, [node], avoiding=graph.members.difference(gone))
-    others = {other for own in merged for other in graph.neighbours[own]} - merged
-    return sizes[node] * prod(sizes[other] for other in others)
+def _step_costs(graph: UndirectedGraph, sizes: Sizes, gone: Nodes) -> dict[str, int]:
+    """Of each node, going last. Its product has all that it is joined to, even through the rest."""
+    costs: dict[str, int] = {}
+    left = graph.members.difference(gone)
+    for node in gone:
+        if node not in costs:
+            merged = reachable(graph.neighbours, [node], avoiding=left)
+            others = {other for own in merged for other in graph.neighbours[own]} & left
+            width = prod([sizes[other] for other in others])
+            costs |= {own: sizes[own] * width for own in merged}
+    return costs

@@ -7,10 +7,9 @@ intervals of [0, 1) in the order listed, each including its lower end.
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import prod
 
 from pgmquiz.solver.errors import QueryError, Undefined, show_event
-from pgmquiz.solver.exact import Numeric, exact
+from pgmquiz.solver.exact import Numeric, exact, exact_product
 from pgmquiz.solver.graphs.orders import check_order
 from pgmquiz.solver.inference.blanket import BlanketConditional, blanket_conditional
 from pgmquiz.solver.inference.elimination import check_possible
@@ -44,7 +43,7 @@ class AncestralSample:
 
     @property
     def probability(self) -> Fraction:
-        return prod((draw.probability for draw in self.draws), start=Fraction(1))
+        return exact_product(draw.probability for draw in self.draws)
 
 
 @dataclass(frozen=True)
@@ -76,9 +75,10 @@ class GibbsStep:
 def draw(node: str, given: Event, chances: Mapping[str, Fraction], uniform: Numeric) -> Draw:
     point, low = exact(uniform), Fraction(0)
     for state in BINARY[::-1] if set(chances) == set(BINARY) else chances:
-        if low <= point < low + chances[state]:
-            return Draw(node, given, point, state, low, low + chances[state])
-        low += chances[state]
+        high = low + chances[state] if low else chances[state]
+        if point < high and point.numerator >= 0:
+            return Draw(node, given, point, state, low, high)
+        low = high
     raise QueryError(f"the uniform number for {node} must be at least 0 and below 1, not {uniform}")
 
 
