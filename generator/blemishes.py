@@ -1,7 +1,7 @@
 """What a careful reader would stumble over in a printed exercise."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import pairwise
 from operator import add
 from typing import Any
@@ -32,14 +32,16 @@ MATHS_BLEMISHES = {
     "a doubled sign": r"[-+] [-+=]|= =|\\cdot -",
     "floating-point noise": r"\.\d{16}",
     "an unfinished formula": r"(=|\+|\\cdot|\\mid|\\approx) *[.,)]*\$",
-    "a unit denominator": r"/1\b(?!\.)|frac\{[^{}]*\}\{1\}",
-    "a raw identifier": r"Fraction|None|(?<![\\\w])(?<!_\{)[a-z]\d",
+    # A count out of one case, or a ratio of two probabilities, may rightly have one.
+    "a unit denominator": r"(?<![^\d.][01])/1\b(?!\.)|frac\{(?![01]\})[^{}/]*\}\{1\}",
+    "a raw identifier": r"Fraction|(?<!\\text\{)None|(?<![\\\w])(?<!_\{)[a-z]\d",
     "a sign that Markdown or HTML would take": r"[<>|*&]|\\[;:! \\%#]",
     "an echo": r"(?:\$|= )(-?[\d./]+) = (?:\\mathbf\{)?\1\}?(?:[.,]?\$| =| \\approx)",
 }
 # Signs in an instructor's own words, as generator/escaping.py has made them safe.
 _ESCAPED_IN_PROSE = re.compile(r"\\[\\`*_\[\]<>|$~&#]")
 _ESCAPED_IN_MATHS = re.compile(r"\{[<>]\}|\\[&%$#]")
+_STATE_LIKE_PYTHON = re.compile(r"\\text\{(True|False|None)\}")
 
 
 def texts(exercise: Exercise) -> Iterator[str]:
@@ -52,10 +54,17 @@ def texts(exercise: Exercise) -> Iterator[str]:
         yield from (option.text for option in getattr(part, "options", ()))
 
 
-def blemishes(text: str) -> list[str]:
+def states_like_python(exercise: Exercise) -> set[str]:
+    """Those of True, False and None that a formula shows to be states of the model."""
+    return {state for text in texts(exercise) for state in _STATE_LIKE_PYTHON.findall(text)}
+
+
+def blemishes(text: str, states: Collection[str] = ()) -> list[str]:
     pieces, formulas = split_formulas(FIGURE.sub("FIGURE", text))
     masks = [own[1:-1] if own[1:-1].isdecimal() else "MATHS" for own in formulas]
     prose = _ESCAPED_IN_PROSE.sub("SIGN", "".join(map(add, pieces, [*masks, ""], strict=True)))
+    for state in states:
+        prose = prose.replace(state, "STATE")
     found = [
         f"{name}: {match[0]}"
         for name, pattern in PROSE_BLEMISHES.items()

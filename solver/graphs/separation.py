@@ -164,7 +164,9 @@ def moral_separation(
 
 def marriages(dag: Dag, moral: UndirectedGraph) -> tuple[Edge, ...]:
     """The edges of the moral graph that were not arrows."""
-    return tuple((a, b) for a, b in moral.edges if a not in dag.parents[b] and b not in dag.parents[a])
+    return tuple(
+        (a, b) for a, b in moral.edges if a not in dag.parents[b] and b not in dag.parents[a]
+    )
 
 
 def check_sets(

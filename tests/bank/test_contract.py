@@ -35,6 +35,11 @@ from pgmquiz.generator.guessing import best_fixed_score
         "It costs $5.",
         "It costs $5,\nor $6.",
         r"$\psi(s1)$",
+        "The answer is True.",
+        "$p(A=None)$",
+        "$p = 11/1$",
+        "$p = 0.1/1$",
+        r"$p = \frac{3}{1}$",
     ],
 )
 def test_the_blemish_detector_detects(text):
@@ -47,9 +52,11 @@ def test_the_blemish_detector_detects(text):
         r"| \$5 | \<b\> | a\_b | $0.3$ |",
         r"So $p(A={<}\text{5} \mid B=\$\text{10}) = 0.2$ and $C=\text{5}\%$.",
         r"$\psi_{s1}(s, x_1)$",
+        r"$p(A=\text{None}) = 1/1 = 1$, and $0/1 = 0$.",
+        r"$\frac{1}{1} \cdot \frac{2/3}{1}$",
     ],
 )
-def test_escaped_states_and_subscripts_are_no_blemish(text):
+def test_states_subscripts_and_shares_of_one_case_are_no_blemish(text):
     assert blemishes(text) == []
 
 
