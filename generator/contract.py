@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import dist
 from typing import Any
 
-from pgmquiz.generator.blemishes import FIGURE, blemishes, texts
+from pgmquiz.generator.blemishes import FIGURE, blemishes, states_like_python, texts
 from pgmquiz.generator.figures.layout import RADIUS, lay_out, trace
 from pgmquiz.generator.own.written import unprintable
 from pgmquiz.grader.exercise import HINTS_WITHOUT_RESULTS, Exercise, part_letter
@@ -27,8 +27,9 @@ def faults(exercises: Sequence[Exercise]) -> list[str]:
     """Of variants of one family at one level. Each fault is given once."""
     checks = (_marking, _working_figures, _safety, _teaching, _figures)
     found = [fault for own in exercises for check in checks for fault in check(own)]
+    states = set().union(*map(states_like_python, exercises))
     for text in dict.fromkeys(text for own in exercises for text in texts(own)):
-        found += [*unprintable(text), *(f"the text has {own}" for own in blemishes(text))]
+        found += [*unprintable(text), *(f"the text has {own}" for own in blemishes(text, states))]
     if len({_numbers_in(" ".join(own.hints[:HINTS_WITHOUT_RESULTS])) for own in exercises}) > 1:
         found.append("hints 1 and 2 are shown on marked work, so they must hold no drawn number")
     return list(dict.fromkeys(found))

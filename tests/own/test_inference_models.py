@@ -289,3 +289,14 @@ def test_an_lms_is_not_told_to_type_a_state_s_name():
     manifest = pgmquiz.generate("map-inference", seed=1, model=DIRECTED["named"])
     assert "by its name" in pgmquiz.render(manifest)
     assert "by its name" not in pgmquiz.render(manifest, "moodle", notify=len)
+
+
+def test_states_that_look_like_python_keep_the_contract(tmp_path):
+    (model := tmp_path / "chain.toml").write_text(
+        """
+        nodes.H1 = { states = ["True", "False"] }
+        nodes.H2 = { states = ["True", "False"], parents = ["H1"] }
+        nodes.X1 = { states = ["None", "Mild"], parents = ["H1"] }
+        """
+    )
+    check_family("hmm-inference", model, "easy", count=2)
