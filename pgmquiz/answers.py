@@ -93,7 +93,8 @@ def _separators(answer: Answer) -> str:
 
 
 def _cliques(answer: Answer) -> str:
-    name = "Maximal cliques" if answer.asked["maximal"] else "Cliques of two or more nodes"
+    every = f"Cliques of {'one' if answer.asked['singles'] else 'two'} or more nodes"
+    name = "Maximal cliques" if answer.asked["maximal"] else every
     where = " in the moral graph" if isinstance(answer.model.graph, Dag) else ""
     return f"{name}{where}: {_sets(answer.trace)}"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from pgmquiz.solver.errors import QueryError, suggest
 from pgmquiz.solver.graphs.blankets import markov_blanket
-from pgmquiz.solver.graphs.cliques import cliques, maximal_cliques
+from pgmquiz.solver.graphs.cliques import SINGLES_COUNT, cliques, maximal_cliques
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.graphs.factorization import factor_graph, factorization
 from pgmquiz.solver.graphs.parameters import count_parameters
@@ -216,8 +216,10 @@ def _factorization(model: AnyModel) -> Answer:
 
 
 def _cliques(model: AnyModel, maximal: bool = True) -> Answer:
-    found = (maximal_cliques if maximal else cliques)(_undirected(model))
-    return Answer("cliques", model, tuple(map(frozenset, found)), lambda: found, maximal=maximal)
+    graph, singles = _undirected(model), SINGLES_COUNT.get()
+    found = maximal_cliques(graph) if maximal else cliques(graph, 1 if singles else 2)
+    value = tuple(map(frozenset, found))
+    return Answer("cliques", model, value, lambda: found, maximal=maximal, singles=singles)
 
 
 def _order(model: AnyModel) -> Answer:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.conventions import IN_FORCE, Conventions
 from pgmquiz.generator.jinja import OVERRIDES, Overrides
+from pgmquiz.solver.graphs.cliques import SINGLES_COUNT
 
 
 class Customs(NamedTuple):
@@ -24,6 +25,8 @@ class Customs(NamedTuple):
     def applied(self) -> Iterator[None]:
         with ExitStack() as stack:
             stack.callback(IN_FORCE.reset, IN_FORCE.set(self.conventions))
+            singles = SINGLES_COUNT.set(self.conventions.single_node_cliques)
+            stack.callback(SINGLES_COUNT.reset, singles)
             stack.callback(OVERRIDES.reset, OVERRIDES.set(self.overrides))
             if self.overrides:
                 from pgmquiz.bank.blame import blaming

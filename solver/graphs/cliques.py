@@ -1,6 +1,7 @@
 """Cliques: sets of nodes in which every two are joined."""
 
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from itertools import combinations, islice
 
 from pgmquiz.solver.errors import TooLarge
@@ -8,6 +9,8 @@ from pgmquiz.solver.graphs.directed import Nodes
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 
 MAX_CLIQUES = 100_000
+# Courses differ on whether a single node is a clique.
+SINGLES_COUNT = ContextVar("single_node_cliques", default=False)
 
 
 def maximal_cliques(graph: UndirectedGraph) -> tuple[Nodes, ...]:

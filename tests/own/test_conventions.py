@@ -7,6 +7,7 @@ import pytest
 from support import FAMILIES, ROOT, assert_fails
 
 import pgmquiz
+from pgmquiz.answers import as_text
 from pgmquiz.bank.catalogue import LEVELS, select
 from pgmquiz.generator.blemishes import texts
 from pgmquiz.generator.contract import faults
@@ -93,3 +94,12 @@ def test_the_solver_s_steps_follow_them(cli):
 def test_a_fault_names_the_file_the_key_and_the_mend(cli, text, words):
     Path("c.toml").write_text(text)
     assert_fails(cli("generate", "posterior", "--conventions", "c.toml"), "c.toml", *words)
+
+
+def test_all_cliques_follows_the_convention_on_single_nodes():
+    model = pgmquiz.load_model("A--B, C")
+    with pgmquiz.customised({"single_node_cliques": True}):
+        answer = pgmquiz.solve(model, "all cliques")
+    assert as_text(answer) == "Cliques of one or more nodes: {A}, {B}, {C}, {A, B}"
+    assert "A single node counts" in pgmquiz.steps(answer)
+    assert as_text(pgmquiz.solve(model, "all cliques")) == "Cliques of two or more nodes: {A, B}"
