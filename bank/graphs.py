@@ -1,13 +1,16 @@
-"""Random graphs that are small enough to read."""
+"""Random graphs that are small enough to read, and what families ask of any graph."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import combinations
 
+from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.rng import Rng
-from pgmquiz.solver.graphs.directed import Dag, Nodes, numbered, reachable
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, numbered, reachable
+from pgmquiz.solver.graphs.separation import Graph
 
 # No I, which reads as 1, and no P, which reads as a probability.
 _LETTERS = "ABCDEFGHJKLM"
+_GRAPH_TRIES = 80
 
 
 def node_names(rng: Rng, count: int) -> Nodes:
@@ -29,8 +32,36 @@ def random_dag(rng: Rng, nodes: Nodes, edges: int, max_parents: int = 2) -> Dag:
     return Dag({node: [other for other in nodes if other in own] for node, own in parents.items()})
 
 
-def is_connected(dag: Dag) -> bool:
-    return len(reachable(dag.neighbours, dag.nodes[:1])) == len(dag.nodes)
+def candidate_graphs(rng: Rng, nodes: Nodes, edges: int, max_parents: int = 2) -> Iterator[Dag]:
+    """Connected graphs to try in turn. The draw is rejected if they run out."""
+    for _ in range(_GRAPH_TRIES):
+        dag = random_dag(rng, nodes, edges, max_parents)
+        if len(dag.edges) == edges and is_connected(dag):
+            yield dag
+    raise Rejected("some graph must allow the question")
+
+
+def is_connected(graph: Graph) -> bool:
+    return len(reachable(graph.neighbours, graph.nodes[:1])) == len(graph.nodes)
+
+
+def all_but(graph: Graph, *named: str) -> Nodes:
+    return tuple([node for node in graph.nodes if node not in named])
+
+
+def distant_pairs(graph: Graph) -> list[Edge]:
+    """The pairs that no link joins, which are those that some set separates."""
+    return [(a, b) for a, b in combinations(graph.nodes, 2) if b not in graph.neighbours[a]]
+
+
+def can_reverse(dag: Dag, arrow: Edge) -> bool:
+    """With a second route from tail to head, the reversal would make a cycle."""
+    tail, head = arrow
+    return set(dag.descendants(tail)).isdisjoint(dag.parents[head])
+
+
+def with_reversed(dag: Dag, arrow: Edge) -> Dag:
+    return Dag.from_edges((edge[::-1] if edge == arrow else edge for edge in dag.edges), dag.nodes)
 
 
 def positions(dag: Dag, nodes: Iterable[str]) -> tuple[int, ...]:

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
 
-from pgmquiz.bank.blankets.local import blanket_figure, children_of, without, wrong_conditionals
+from pgmquiz.bank.blankets.local import blanket_figure, without, wrong_conditionals
+from pgmquiz.bank.blankets.sets import children_of
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names, positions
+from pgmquiz.bank.graphs import all_but, candidate_graphs, node_names, positions
 from pgmquiz.bank.mistakes.independence import (
     ADD_GRANDCHILDREN,
     KEEP_BLANKET_TABLES,
@@ -21,12 +22,11 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.inference import nearest, possible_states
 from pgmquiz.bank.own.keys import GIVEN, QUERY, Key, event
 from pgmquiz.bank.own.letters import spare_letter
-from pgmquiz.bank.own.questions import asked_about
+from pgmquiz.bank.own.questions import asked_about, require_apart
 from pgmquiz.bank.parts import NodeSet, Probability, Vector
 from pgmquiz.bank.parts.assignments import setting_labels
 from pgmquiz.bank.reals import as_fraction
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.paths import all_but, candidate_graphs
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import markov_blanket
@@ -92,7 +92,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     query = own.asked(QUERY) or asked_about(rng, own, _draw_node(rng, level, own, world))
     require(len(query) == 1, "the query must be about one node")
     [(node, state)] = query.items()
-    require(node not in (fixed or ()), "no node may be in both the query and the evidence")
+    require_apart(query, fixed or ())
     blanket = markov_blanket(own.dag, node).value
     require(blanket, "the query must have a parent or a child, or its blanket is empty")
     if fixed is not None and (missing := [other for other in blanket if other not in fixed]):

@@ -1,6 +1,5 @@
 """A node's surroundings: their figure, and what comes of taking too little or too much of them."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 
 from pgmquiz.bank.figures import graph_figure
@@ -25,10 +24,6 @@ def blanket_figure(dag: Dag, node: str) -> GraphFigure:
 
 def without(world: Event, node: str) -> Event:
     return {other: state for other, state in world.items() if other != node}
-
-
-def children_of(dag: Dag, nodes: Iterable[str]) -> set[str]:
-    return {child for node in nodes for child in dag.children[node]}
 
 
 def wrong_conditionals(

@@ -4,10 +4,17 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from pgmquiz.bank.blankets.local import blanket_figure, children_of
+from pgmquiz.bank.blankets.local import blanket_figure
+from pgmquiz.bank.blankets.sets import blanket_part, children_of, inseparable, wrong_blankets
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import (
+    all_but,
+    can_reverse,
+    candidate_graphs,
+    node_names,
+    with_reversed,
+)
 from pgmquiz.bank.mistakes.independence import (
     ADD_GRANDCHILDREN,
     OMIT_COPARENTS,
@@ -19,11 +26,9 @@ from pgmquiz.bank.own.keys import NODE, Key, pair
 from pgmquiz.bank.own.preferences import favoured
 from pgmquiz.bank.parts import NodeSet
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.paths import all_but, candidate_graphs
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import Blanket, markov_blanket
 from pgmquiz.solver.graphs.directed import Dag, Edge
-from pgmquiz.solver.graphs.separation import is_separated
 from pgmquiz.solver.graphs.undirected import moral_graph
 
 
@@ -78,7 +83,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     if turned:
         arrow = "->".join(turned)
         require(turned in dag.edges, f"the reversed arrow must be in the graph, and {arrow} is not")
-        require(_can_turn(dag, turned), f"reversing {arrow} must not make a directed cycle")
+        require(can_reverse(dag, turned), f"reversing {arrow} must not make a directed cycle")
         require(node in (None, *turned), f"the reversed arrow must start or end at {node}")
     if node:
         require(node != second, "the second node must differ from the first")
@@ -120,20 +125,11 @@ def _has_every_role(dag: Dag, node: str, shape: _Shape) -> bool:
     return bool(blanket.parents and pure and beyond) and two_roles == shape.two_roles
 
 
-def _reversed(dag: Dag, arrow: Edge) -> Dag:
-    return Dag.from_edges((edge[::-1] if edge == arrow else edge for edge in dag.edges), dag.nodes)
-
-
-def _can_turn(dag: Dag, arrow: Edge) -> bool:
-    tail, head = arrow
-    return not any(head in dag.descendants(child) for child in dag.children[tail])
-
-
 def _arrows_to_turn(dag: Dag, node: str) -> list[Edge]:
     """Those whose reversal changes the node's blanket."""
     blanket = markov_blanket(dag, node).value
-    arrows = (edge for edge in dag.edges if node in edge and _can_turn(dag, edge))
-    return [own for own in arrows if markov_blanket(_reversed(dag, own), node).value != blanket]
+    arrows = (edge for edge in dag.edges if node in edge and can_reverse(dag, edge))
+    return [own for own in arrows if markov_blanket(with_reversed(dag, own), node).value != blanket]
 
 
 def _blankets(scene: Scene) -> dict[str, tuple[Dag, str]]:
@@ -142,27 +138,13 @@ def _blankets(scene: Scene) -> dict[str, tuple[Dag, str]]:
     if scene.second:
         asked["second"] = scene.dag, scene.second
     if scene.turned:
-        asked["turned"] = _reversed(scene.dag, scene.turned), scene.node
+        asked["turned"] = with_reversed(scene.dag, scene.turned), scene.node
     return asked
 
 
 def _whole(name: str, dag: Dag, node: str) -> NodeSet:
-    blanket = markov_blanket(dag, node)
-    roles = {"co-parent": blanket.coparents, "child": blanket.children, "parent": blanket.parents}
-    return NodeSet(
-        name,
-        blanket.value,
-        nodes=dag.nodes,
-        excluded=(node,),
-        roles={member: role for role, members in roles.items() for member in members},
-        points=2,
-        slips={
-            OMIT_COPARENTS: dag.neighbours[node],
-            ADD_GRANDCHILDREN: {*blanket.value, *children_of(dag, blanket.children)},
-            SIBLINGS_AS_COPARENTS: {*blanket.value, *children_of(dag, blanket.parents)} - {node},
-        },
-        facts={"blanket": blanket},
-    )
+    slips = wrong_blankets(dag, node, OMIT_COPARENTS, ADD_GRANDCHILDREN, SIBLINGS_AS_COPARENTS)
+    return blanket_part(dag, node, slips, name)
 
 
 def pose(scene: Scene) -> Problem:
@@ -194,19 +176,13 @@ def pose(scene: Scene) -> Problem:
     )
 
 
-def _inseparable(dag: Dag, node: str) -> list[str]:
-    """The nodes that still bear on `node` when all the rest are observed."""
-    others = all_but(dag, node)
-    return [n for n in others if not is_separated(dag, [node], [n], all_but(dag, node, n))]
-
-
 def recompute(scene: Scene) -> dict[str, object]:
     node, edges = scene.node, scene.dag.edges
     return {
         "parents": [tail for tail, head in edges if head == node],
         "children": [head for tail, head in edges if tail == node],
         "coparents": [tail for tail, head in edges if tail != node and (node, head) in edges],
-        **{name: _inseparable(*own) for name, own in _blankets(scene).items()},
+        **{name: inseparable(*own) for name, own in _blankets(scene).items()},
     }
 
 

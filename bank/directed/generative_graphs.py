@@ -5,23 +5,25 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
+from pgmquiz.bank.blankets.sets import blanket_part, inseparable, wrong_blankets
 from pgmquiz.bank.directed.products import as_chain, backwards, product_part, reread
 from pgmquiz.bank.family import Family, Problem, Rejected
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.mistakes import NamedMistake
+from pgmquiz.bank.graphs import all_but, distant_pairs
 from pgmquiz.bank.mistakes.directed import (
     AGAINST_GENERATION,
     FORGET_LATENTS,
     LAST_PARENT_ONLY,
     NORMALISE_CONDITIONALS,
 )
-from pgmquiz.bank.mistakes.independence import FIRST_BLOCKED_PATH, OMIT_COPARENTS
+from pgmquiz.bank.mistakes.independence import OMIT_COPARENTS
 from pgmquiz.bank.mistakes.undirected import POTENTIAL_IS_PROBABILITY
 from pgmquiz.bank.parts import Arrows, Ask, Choice, NodeSet, Product, YesNo
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import verdict_part
 from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.paths import path_count
 from pgmquiz.bank.stories.generative import COMBINED, PLAIN, SMALL, Generative
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import markov_blanket
@@ -64,16 +66,16 @@ def draw(rng: Rng, level: Level) -> Scene:
 
 def _draw_claim(rng: Rng, graph: Graph, other: Claim | None = None) -> Claim:
     """The verdict is tossed first, except in a complete graph, where no claim holds."""
-    apart = [(a, b) for a, b in combinations(graph.nodes, 2) if b not in graph.neighbours[a]]
+    apart = distant_pairs(graph)
     holds = bool(apart) and rng.chance(0.55)
     pairs = apart or [(a, b) for i, a in enumerate(graph.nodes) for b in graph.nodes[i + 2 :]]
     for _ in range(_TRIES):
         left, right = rng.pick(pairs)
-        rest = [node for node in graph.nodes if node not in (left, right)]
+        rest = all_but(graph, left, right)
         given = in_order(rng.sample(rest, rng.pick((0, 1, 1, 2, 2))), graph.nodes)
         claim, question = Claim(left, right, given), ([left], [right], given)
         fits = claim != other and is_separated(graph, *question) == holds
-        if fits and len(separation(graph, *question).paths) <= _MAX_PATHS:
+        if fits and path_count(graph, (left,), (right,)) <= _MAX_PATHS:
             return claim
     raise Rejected("a claim with few paths must have the verdict that was tossed")
 
@@ -134,27 +136,15 @@ def _edges(graph: Graph) -> Arrows:
 
 def _verdict(graph: Graph, number: int, claim: Claim) -> YesNo:
     question = [claim.left], [claim.right], claim.given
-    paths = separation(graph, *question)
-    mistake: NamedMistake | None
-    if not isinstance(graph, Dag):
-        mistake = FIRST_BLOCKED_PATH if 0 < len(paths.open_paths) < len(paths.paths) else None
-    elif claim.right in graph.neighbours[claim.left] and is_separated(as_chain(graph), *question):
-        mistake = LAST_PARENT_ONLY
-    else:
-        mistake = trap(paths)
-    return verdict_part(number, paths, mistake)
+    paths, is_joined = separation(graph, *question), claim.right in graph.neighbours[claim.left]
+    if is_joined and isinstance(graph, Dag) and is_separated(as_chain(graph), *question):
+        return verdict_part(number, paths, LAST_PARENT_ONLY)
+    return verdict_part(number, paths, trap(paths))
 
 
 def _blanket(graph: Graph, node: str) -> NodeSet:
-    blanket = markov_blanket(graph, node)
-    return NodeSet(
-        "blanket",
-        blanket.value,
-        nodes=graph.nodes,
-        excluded=(node,),
-        slips={OMIT_COPARENTS: graph.neighbours[node]},
-        facts={"blanket": blanket},
-    )
+    slips = wrong_blankets(graph, node, OMIT_COPARENTS)
+    return blanket_part(graph, node, slips, points=1, names_roles=False)
 
 
 def _recipe(scene: Scene, sums: bool, divides: bool) -> Choice:
@@ -166,18 +156,15 @@ def _recipe(scene: Scene, sums: bool, divides: bool) -> Choice:
 
 
 def recompute(scene: Scene) -> dict[str, object]:
-    """From separation tests alone. A blanket is the nodes that all the others cannot cut off."""
+    """From separation tests alone."""
     graph, nodes = scene.story.graph, scene.story.graph.nodes
-    tied = [
-        (a, b)
-        for a, b in combinations(nodes, 2)
-        if not is_separated(graph, [a], [b], {*nodes} - {a, b})
-    ]
     if isinstance(graph, Dag):
         edges, product = list(reread(graph).edges), factorization(reread(graph))
     else:
         # These graphs have no triangle, so each edge is a maximal clique.
-        edges, product = tied, Factorization(nodes, False, tuple(tied))
+        blankets = {node: inseparable(graph, node) for node in nodes}
+        edges = [(a, b) for a, b in combinations(nodes, 2) if b in blankets[a]]
+        product = Factorization(nodes, False, tuple(edges))
     left_over = {node for scope in product.scopes for node in scope} - {*scene.story.data}
     return {
         "edges": edges,
@@ -186,8 +173,7 @@ def recompute(scene: Scene) -> dict[str, object]:
             f"claim-{number}": is_separated(graph, [left], [right], given)
             for number, (left, right, given) in enumerate(scene.claims, start=1)
         },
-        "blanket": {node for pair in tied if scene.centre in pair for node in pair}
-        - {scene.centre},
+        "blanket": scene.centre and inseparable(graph, scene.centre),
         "recipe": _RECIPES[bool(left_over), not product.directed],
     }
 

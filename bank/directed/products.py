@@ -6,7 +6,7 @@ from dataclasses import replace
 from pgmquiz.bank.mistakes.directed import CHILDREN_AS_PARENTS, LAST_PARENT_ONLY, TABLE_PER_EDGE
 from pgmquiz.bank.parts import Product
 from pgmquiz.solver.graphs.directed import Dag, in_order
-from pgmquiz.solver.graphs.factorization import factorization
+from pgmquiz.solver.graphs.factorization import Factorization, factorization
 from pgmquiz.solver.graphs.separation import is_separated
 
 
@@ -23,6 +23,11 @@ def backwards(dag: Dag) -> Dag:
 def as_chain(dag: Dag) -> Dag:
     """Each node keeps only its last parent."""
     return Dag({node: parents[-1:] for node, parents in dag.parents.items()})
+
+
+def unlinked(dag: Dag) -> Factorization:
+    """The product of the marginals."""
+    return Factorization(dag.nodes, True, tuple((node,) for node in dag.nodes))
 
 
 def product_part(dag: Dag) -> Product:

@@ -109,8 +109,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     field, has_idle_nodes = tree_for(own, root, given, is_written or own.asked(GIVEN) is not None)
     scopes = [factor.scope for factor in field.factors]
     links = tuple(inward_links(scopes, root, products=level != "easy"))
-    outline = own.material.outline
-    is_plain = has_idle_nodes or (outline.has_numbers and outline.is_fixed and not is_written)
+    is_plain = has_idle_nodes or (own.has_fixed_numbers and not is_written)
     scene = Scene(
         field,
         root,

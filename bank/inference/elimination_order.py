@@ -20,7 +20,7 @@ from pgmquiz.bank.mistakes.inference import (
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.fields import written_scopes
-from pgmquiz.bank.own.keys import NODE, ORDER, Key
+from pgmquiz.bank.own.keys import NODE, OBSERVED, ORDER, Key
 from pgmquiz.bank.parts import Ask, Count, NodeSet, Ordering, Vector
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
@@ -30,7 +30,7 @@ from pgmquiz.solver.inference.ordering import OrderCost
 
 _TRIES, _OWN_TRIES = 30, 5
 _MOST_STEPS = 6
-_SECOND_ORDER, _OBSERVED = Key("second_order", ORDER.read), Key("observed", ORDER.read)
+_SECOND_ORDER = Key("second_order", ORDER.read)
 # On a ring, no edge can run through a node, however many are filled in.
 _RING = ((0, 0.55), (0.75, 0), (1.5, 0.55), (1.22, 1.43), (0.28, 1.43))
 
@@ -80,7 +80,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
 
 def _own_task(rng: Rng, level: Level, own: Own, order: Nodes) -> Task:
     """A large model is cut down to size by observing some of its nodes."""
-    query, observed = own.asked(NODE), own.asked(_OBSERVED)
+    query, observed = own.asked(NODE), own.asked(OBSERVED)
     left = [node for node in own.states if node not in (*order, *(observed or ()))]
     require(left and query in (None, *left), "one node must be neither eliminated nor observed")
     # A network's leaves come first, since one that is left to eliminate could simply be dropped.
@@ -247,6 +247,6 @@ def recompute(scene: Scene) -> dict[str, object]:
 
 
 _OWN = Adapter(
-    draw_own, ["dag", "undirected"], settled_by=[ORDER, _SECOND_ORDER], extras=[NODE, _OBSERVED]
+    draw_own, ["dag", "undirected"], settled_by=[ORDER, _SECOND_ORDER], extras=[NODE, OBSERVED]
 )
 FAMILY = Family(draw, pose, recompute, own=_OWN)

@@ -31,7 +31,7 @@ from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import multiply
 from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.cliques import maximal_cliques
-from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order, reachable
+from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
 from pgmquiz.solver.graphs.factorization import FactorGraph, factor_graph, factorization
 from pgmquiz.solver.graphs.separation import Graph, marriages
 from pgmquiz.solver.graphs.undirected import UndirectedGraph, moral_graph
@@ -212,7 +212,7 @@ def _cliques_by_search(nodes: Nodes, pairs: set[frozenset[str]]) -> list[Nodes]:
 def recompute(scene: Scene) -> dict[str, object]:
     """From the list of edges alone, trying every set of nodes as a clique."""
     graph, keys = scene.graph, dict[str, object]()
-    is_whole = len(reachable(graph.neighbours, graph.nodes[:1])) == len(graph.nodes)
+    is_whole = is_connected(graph)
     if isinstance(graph, Dag):
         scopes = [(n, *(tail for tail, head in graph.edges if head == n)) for n in graph.nodes]
         tables = {n: (own, ["1/3"] * 2 ** len(own)) for n, own in graph.parents.items()}

@@ -1,11 +1,11 @@
 """What the graph of a hidden Markov model says: a product, independences, a blanket, a count."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from typing import Literal
 
-from pgmquiz.bank.blankets.local import children_of
+from pgmquiz.bank.blankets.sets import blanket_part, inseparable, wrong_blankets
+from pgmquiz.bank.directed.products import unlinked
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import graph_figure, hmm_positions
 from pgmquiz.bank.mistakes import NamedMistake
@@ -18,6 +18,7 @@ from pgmquiz.bank.reals import Real
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim, verdict_part
 from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.paths import path_count
 from pgmquiz.bank.stories.sequences import STORIES, SequenceStory
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.blankets import markov_blanket
@@ -78,7 +79,7 @@ def _find_claim(
         is_new = all(own.left != claim.left or {*own.right}.isdisjoint(right) for own in taken)
         if not (is_forward and is_new and {*right}.isdisjoint(dag.neighbours[node])):
             continue
-        if is_separated(dag, *claim) != holds or len(separation(dag, *claim).paths) > _MAX_PATHS:
+        if is_separated(dag, *claim) != holds or path_count(dag, (node,), right) > _MAX_PATHS:
             continue
         if wanted is None or _trap(dag, claim) == wanted:
             return claim
@@ -102,7 +103,7 @@ def _product_part(dag: Dag, length: int) -> Product:
 
     slips = {
         READING_AS_CAUSE: Factorization(dag.nodes, True, tuple(map(reversed_scope, dag.nodes))),
-        PRODUCT_OF_MARGINALS: Factorization(dag.nodes, True, tuple((n,) for n in dag.nodes)),
+        PRODUCT_OF_MARGINALS: unlinked(dag),
         ASSUME_PLAIN_HMM: factorization(_graph(length, None)),
     }
     return Product("product", factorization(dag), slips=slips)
@@ -114,24 +115,12 @@ def _claim_part(dag: Dag, number: int, claim: Claim) -> YesNo:
 
 
 def _blanket_part(dag: Dag, node: str, length: int) -> NodeSet:
-    blanket = markov_blanket(dag, node)
-    slips: dict[NamedMistake, Collection[str]] = {
-        OMIT_COPARENTS: dag.neighbours[node],
+    slips = {
+        **wrong_blankets(dag, node, OMIT_COPARENTS),
         ASSUME_PLAIN_HMM: markov_blanket(_graph(length, None), node).value,
-        OMIT_CHILDREN: blanket.parents,
-        ADD_GRANDCHILDREN: {*blanket.value, *children_of(dag, blanket.children)},
+        **wrong_blankets(dag, node, OMIT_CHILDREN, ADD_GRANDCHILDREN),
     }
-    roles = dict.fromkeys(blanket.coparents, "co-parent") | dict.fromkeys(blanket.parents, "parent")
-    return NodeSet(
-        "blanket",
-        blanket.value,
-        nodes=dag.nodes,
-        excluded=(node,),
-        roles=roles | dict.fromkeys(blanket.children, "child"),
-        points=2,
-        slips=slips,
-        facts={"blanket": blanket},
-    )
+    return blanket_part(dag, node, slips)
 
 
 def _count_part(dag: Dag, scene: Scene) -> Count:
@@ -178,12 +167,11 @@ def recompute(scene: Scene) -> dict[str, object]:
     scopes += [
         (*([f"{scene.extra}{t - 1}"] if scene.extra else []), f"Z{t}", f"X{t}") for t in times
     ]
-    others = set(dag.nodes) - {scene.node}
     later_rows = {None: 0, "Z": k * k, "X": k * m}[scene.extra]
     return {
         "product": Factorization(dag.nodes, True, tuple(scopes)),
         **{f"claim-{i}": is_separated(dag, *own) for i, own in enumerate(scene.claims, start=1)},
-        "blanket": [n for n in others if not is_separated(dag, [scene.node], [n], others - {n})],
+        "blanket": inseparable(dag, scene.node),
         "count": (1 + k) * (k - 1) + (k + later_rows) * (m - 1),
     }
 

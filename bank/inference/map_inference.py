@@ -86,12 +86,10 @@ def _telling(rng: Rng, net: BayesNet, given: Event, with_partial: bool) -> Scene
 def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     """Failing a scene that shows the lesson, a plain one."""
     fixed, wanted = own.asked(GIVEN), own.asked(_WANTED) or ()
-    outline = own.material.outline
-    has_fixed_numbers = outline.has_numbers and outline.is_fixed
-    if fixed is not None and has_fixed_numbers:
+    if fixed is not None and own.has_fixed_numbers:
         return Scene(own.net, fixed, wanted)
-    for _ in range(_TRIES // 4 if has_fixed_numbers else _TRIES):
-        net = own.net if has_fixed_numbers else Own(rng, own.material, {}).net
+    for _ in range(_TRIES // 4 if own.has_fixed_numbers else _TRIES):
+        net = own.net if own.has_fixed_numbers else Own(rng, own.material, {}).net
         seen = _draw_observed(rng, level, net, wanted) if fixed is None else fixed
         given = possible_states(rng, net, seen, fixed or {})
         _check_size(net, given, wanted)

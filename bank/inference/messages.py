@@ -29,23 +29,21 @@ class Messages:
         self.asked: dict[Link, Vector] = {}
         self.are_whole = all(factor.denominator == 1 for factor in trace.model.factors)
 
-    def incoming(self, vertex: Vertex, to: Vertex | None = None) -> list[Link]:
-        links = (link for link in self.trace.messages if link[1] == vertex and link[0] != to)
-        return sorted(links)
-
     def answered(self, vertex: Vertex, to: Vertex | None = None) -> Term | None:
         """A message as a formula, or without `to` a belief. None if it draws on no answer."""
         if to is not None and (vertex, to) in self.asked:
             return self.asked[vertex, to]
         model, messages = self.trace.model, self.trace.messages
-        inputs = [Input(messages[link], self.answered(*link)) for link in self.incoming(vertex, to)]
+        inputs = [
+            Input(messages[link], self.answered(*link)) for link in self.trace.into(vertex, to)
+        ]
         own = [Input(model.factors[vertex])] if isinstance(vertex, int) else []
         return followed(model, own + inputs, (str(to if own else vertex),))
 
     def slips(self, sender: Vertex, receiver: Vertex) -> dict[NamedMistake, Sequence[Fraction]]:
         messages = self.trace.messages
         sent = messages[sender, receiver]
-        incoming = [messages[link] for link in self.incoming(sender, receiver)]
+        incoming = [messages[link] for link in self.trace.into(sender, receiver)]
         slips = {NORMALISE_MIDWAY: sent.normalised()}
         if isinstance(sender, int):
             own = self.trace.model.factors[sender]
@@ -76,7 +74,7 @@ class Messages:
     def ask_marginal(self, name: str, node: str, state: str, z: Term | None = None) -> Probability:
         """It follows from the belief, divided by `z` or else by its own total."""
         belief, answered = self.trace.beliefs[node], self.answered(node)
-        added = _added([self.trace.messages[link] for link in self.incoming(node)])
+        added = _added([self.trace.messages[link] for link in self.trace.into(node)])
         assert answered is not None
         place = self.trace.model.states[node].index(state)
         undivided = {POTENTIAL_IS_PROBABILITY: belief.values[place]}

@@ -8,6 +8,7 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.excerpts import upstream
 from pgmquiz.bank.own.inference import MOST_WORLDS, nearest
 from pgmquiz.bank.own.keys import GIVEN, ORDER, QUERY
+from pgmquiz.bank.own.questions import require_apart
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.factor import Factor
@@ -74,7 +75,7 @@ def _cost(dag: Dag, sizes: dict[str, int], seen: Iterable[str], order: Nodes) ->
 def needed_part(net: BayesNet, query: str, given: Event, order: Nodes) -> BayesNet:
     """The part of the network that the elimination runs on, if that can be worked by hand."""
     named = [query, *given]
-    require(query not in given, "no node may be in both the query and the evidence")
+    require_apart([query], given)
     require(set(order).isdisjoint(named), "the order must not name the query or the evidence")
     if missing := _hidden(net.graph, [*named, *order]):
         raise Rejected(f"the order must also name {', '.join(missing)}, as the answer needs it")

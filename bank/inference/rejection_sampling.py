@@ -156,14 +156,13 @@ def _one_more(scene: Scene, kept: Count, estimate: Probability) -> list[Ask[Any]
 
     def fits(event: Event) -> Any:
         """1 if the student's own sample agrees with the event, and otherwise 0."""
+        if not are_whole(net.states, nodes):
+            return int(agrees(new.value, event))
         return prod(indicator(sample.entry(nodes.index(n)), net.states[n], event[n]) for n in event)
 
     after = rejection_estimate(net, scene.query, scene.given, [*scene.samples, new.value])
-    if not are_whole(net.states, nodes):
-        both = {**scene.query, **scene.given}
-        hit, stays = int(agrees(new.value, both)), int(agrees(new.value, scene.given))
-    else:
-        hit, stays = fits({**scene.query, **scene.given}), fits(scene.given)
+    events = {**scene.query, **scene.given}, scene.given
+    hit, stays = map(fits, events)
     return [sample, _estimate("updated", after, follows=(estimate * kept + hit) / (kept + stays))]
 
 

@@ -15,6 +15,7 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.excerpts import is_short
 from pgmquiz.bank.own.keys import GIVEN, QUERY, Key
 from pgmquiz.bank.own.material import present
+from pgmquiz.bank.own.questions import require_apart
 from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.errors import ImpossibleEvidence, TooLarge
@@ -34,7 +35,7 @@ class Candidate[CastT](NamedTuple):
 
 def written_states(own: Own) -> Event:
     query, given = own.asked(QUERY) or {}, own.asked(GIVEN) or {}
-    require(query.keys().isdisjoint(given), "no node may be in both the query and the evidence")
+    require_apart(query, given)
     return {**query, **given}
 
 
@@ -72,8 +73,7 @@ class Casting[CastT, SceneT]:
         return scene
 
     def _is_settled(self, own: Own) -> bool:
-        outline = own.material.outline
-        return all(map(own.asked, self.keys)) and outline.has_numbers and outline.is_fixed
+        return all(map(own.asked, self.keys)) and own.has_fixed_numbers
 
 
 def _state(rng: Rng, states: Sequence[str], is_usual: bool) -> str:

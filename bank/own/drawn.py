@@ -31,6 +31,10 @@ class Own:
         return self._question.get(key.name)
 
     @property
+    def has_fixed_numbers(self) -> bool:
+        return self.material.outline.has_numbers and self.material.outline.is_fixed
+
+    @property
     def dag(self) -> Dag:
         assert isinstance(self.graph, Dag)
         return self.graph

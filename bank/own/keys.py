@@ -128,3 +128,4 @@ def _each_once(named: Sequence[str]) -> Nodes:
 
 QUERY, GIVEN = Key("query", event), Key("given", event)
 NODE, CLAIMS, ORDER = Key("node", node), Key("claims", statements), Key("order", nodes)
+BETWEEN, OBSERVED = Key("between", pair), Key("observed", nodes)

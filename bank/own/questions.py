@@ -1,6 +1,6 @@
 """Drawing what an instructor's question leaves open."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from pgmquiz.bank.family import require
 from pgmquiz.bank.own.drawn import Own
@@ -21,6 +21,10 @@ def any_states(rng: Rng, own: Own, nodes: Sequence[str]) -> Event:
     return {node: rng.pick(states) for node, states in own.states.items() if node in nodes}
 
 
+def require_apart(query: Iterable[str], given: Iterable[str]) -> None:
+    require(set(query).isdisjoint(given), "no node may be in both the query and the evidence")
+
+
 def query_and_evidence(rng: Rng, own: Own, observed: int) -> tuple[Event, Event]:
     """As the file has them. Otherwise one node, and up to `observed` others."""
     query, given = own.asked(QUERY), own.asked(GIVEN)
@@ -32,5 +36,5 @@ def query_and_evidence(rng: Rng, own: Own, observed: int) -> tuple[Event, Event]
         others = [node for node in own.states if node not in query]
         # One is left to be summed out, if the model is large enough.
         given = any_states(rng, own, rng.sample(others, min(observed, len(others[1:] or others))))
-    require(query.keys().isdisjoint(given), "no node may be in both the query and the evidence")
+    require_apart(query, given)
     return query, given

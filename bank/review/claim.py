@@ -3,17 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 from pgmquiz.bank.family import require
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.own.material import present
 from pgmquiz.bank.rng import Rng
-from pgmquiz.solver.errors import TooLarge
-from pgmquiz.solver.graphs.directed import Dag, Nodes
-from pgmquiz.solver.graphs.separation import separation
-from pgmquiz.solver.graphs.undirected import UndirectedGraph
+from pgmquiz.solver.graphs.directed import Nodes
 from pgmquiz.solver.models import BayesNet, Event, RandomField
 
 Drawn = BayesNet | RandomField
@@ -55,14 +51,6 @@ class Claim[M: Drawn]:
     def retest(self, model: M) -> bool:
         """The verdict again, by carrying out what the claim describes."""
         raise NotImplementedError
-
-
-@lru_cache(maxsize=256)
-def has_few_paths(graph: Dag | UndirectedGraph, left: Nodes, right: Nodes, most: int) -> bool:
-    try:
-        return len(separation(graph, left, right).paths) <= most
-    except TooLarge:
-        return False
 
 
 def happening(model: Drawn, nodes: Sequence[str]) -> Event:

@@ -15,11 +15,12 @@ from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import CLAIMS
 from pgmquiz.bank.own.letters import spare_letter
 from pgmquiz.bank.parts import YesNo
-from pgmquiz.bank.review.claim import Claim, Drawn, happening, has_few_paths
+from pgmquiz.bank.review.claim import Claim, Drawn, happening
 from pgmquiz.bank.review.independence_claims import Independent, Reversible, Shielded, look_alikes
 from pgmquiz.bank.review.inference_claims import BeliefsExact, SameCost
 from pgmquiz.bank.review.table_claims import Readable, ScalesZ, SurvivesScaling, Unaffected
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.paths import path_count
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.errors import ImpossibleEvidence, TooLarge
 from pgmquiz.solver.graphs.directed import Nodes, reachable
@@ -72,7 +73,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
         pairs = [
             pair
             for pair in look_alikes(rng, model, _given_count(model, level))
-            if has_few_paths(own.graph, (pair[0].left,), (pair[0].right,), _MOST_PATHS)
+            if path_count(own.graph, (pair[0].left,), (pair[0].right,)) <= _MOST_PATHS
         ]
         joined = [p for p in pairs if _has_path(model, p[0])]
         edges = (Independent(*edge) for edge in rng.shuffled(model.graph.edges))
@@ -142,10 +143,8 @@ def _draw_pair(rng: Rng, model: Drawn, pairs: Sequence[_Claims], is_fair: _Test)
     pairs = rng.shuffled(pairs)
     for wanted in rng.shuffled(_PAIR_VERDICTS):
         for pair in pairs:
-            verdicts = zip(pair, wanted, strict=True)
-            if all(claim.holds(model) == own for claim, own in verdicts) and all(
-                map(is_fair, pair)
-            ):
+            as_wanted = (claim.holds(model) == own for claim, own in zip(pair, wanted, strict=True))
+            if all(as_wanted) and all(map(is_fair, pair)):
                 return pair
     return ()
 
@@ -217,6 +216,7 @@ def pose(scene: Scene) -> Problem:
     require(pair, "some claim must be about the independence of two nodes")
     # A false one already has its numbers, so a true one gains more from the check.
     check = _check(model, max(pair, key=lambda part: part.value))
+    verdicts = {part.value for part in parts}
     return Problem(
         parts,
         identity=(numbers_of(model), frozenset((c.block, astuple(c)) for c in scene.claims)),
@@ -228,10 +228,7 @@ def pose(scene: Scene) -> Problem:
         },
         figures={"graph": graph_figure(model.graph)},
         aims={
-            "the verdicts must not all be the same, which could be guessed": len(
-                {part.value for part in parts}
-            )
-            > 1,
+            "the verdicts must not all be the same, which could be guessed": len(verdicts) > 1,
             "some claim must catch a named mistake": any(part.mistakes for part in parts),
         },
     )

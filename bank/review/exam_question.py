@@ -7,11 +7,18 @@ from itertools import combinations
 from math import prod
 from typing import Any, NamedTuple
 
+from pgmquiz.bank.blankets.sets import blanket_part, wrong_blankets
 from pgmquiz.bank.conditioning import competing_causes, explaining_away
 from pgmquiz.bank.conditioning.common_effects import Roles, common_effects
+from pgmquiz.bank.directed.products import unlinked
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import positions, structure
+from pgmquiz.bank.graphs import (
+    all_but,
+    distant_pairs,
+    positions,
+    structure,
+)
 from pgmquiz.bank.mistakes.directed import COUNT_ALL_CELLS, ONE_PER_ROW, PRODUCT_OF_MARGINALS
 from pgmquiz.bank.mistakes.independence import (
     ADD_GRANDCHILDREN,
@@ -27,14 +34,13 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.casting import Candidate, Casting, is_handy
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import CLAIMS, GIVEN, NODE, QUERY
-from pgmquiz.bank.parts import Ask, Count, NodeSet, Product, YesNo
-from pgmquiz.bank.review.claim import has_few_paths
+from pgmquiz.bank.parts import Ask, Count, NodeSet, Product
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.claims import Claim, verdict_part
+from pgmquiz.bank.separation.claims import Claim, verdict_parts
 from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.bank.separation.paths import path_count
 from pgmquiz.bank.stories.two_causes import STORIES, TwoCauses
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.directed import Dag
 from pgmquiz.solver.graphs.factorization import Factorization, factorization
 from pgmquiz.solver.graphs.parameters import count_parameters
@@ -105,10 +111,9 @@ def draw(rng: Rng, level: Level) -> Scene:
 def _all_claims(dag: Dag, observed: Sequence[int]) -> list[Claim]:
     return [
         Claim((one,), (other,), given)
-        for one, other in combinations(dag.nodes, 2)
-        if other not in dag.neighbours[one]
+        for one, other in distant_pairs(dag)
         for size in observed
-        for given in combinations([node for node in dag.nodes if node not in (one, other)], size)
+        for given in combinations(all_but(dag, one, other), size)
     ]
 
 
@@ -148,7 +153,7 @@ def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
     beliefs, written = _BELIEFS.draw(rng, level, own), own.asked(CLAIMS)
     claims = [Claim(*sides) for sides in written] if written else _own_claims(rng, own.dag, level)
     require(
-        all(has_few_paths(own.dag, *claim[:2], _MOST_PATHS) for claim in claims),
+        all(path_count(own.dag, *claim[:2]) <= _MOST_PATHS for claim in claims),
         f"each claim must involve at most {_MOST_PATHS} paths, as they are examined by hand",
     )
     return Scene(
@@ -173,14 +178,11 @@ def _own_claims(rng: Rng, dag: Dag, level: Level) -> list[Claim]:
 
 @lru_cache(maxsize=16)
 def _claims_by_kind(dag: Dag, level: Level) -> list[list[Claim]]:
-    pairs = {
-        own[:2] for own in _all_claims(dag, [0]) if has_few_paths(dag, *own[:2], _MOST_PATHS_DRAWN)
-    }
     # A small graph has too few claims to pass over those with less evidence.
     observed = _SHAPES[level].observed
     kinds: dict[Hashable, list[Claim]] = {}
     for claim in _all_claims(dag, observed if len(dag.nodes) > 4 else range(max(observed) + 1)):
-        if claim[:2] in pairs:
+        if path_count(dag, *claim[:2]) <= _MOST_PATHS_DRAWN:
             kinds.setdefault(_kind(separation(dag, *claim)), []).append(claim)
     return list(kinds.values())
 
@@ -195,7 +197,7 @@ def pose(scene: Scene) -> Problem:
         node for node, own in scene.net.graph.parents.items() if set(own) != set(dag.parents[node])
     ]
     return Problem(
-        [*_joint(scene), *_verdicts(scene), blanket, *beliefs.parts],
+        [*_joint(scene), *verdict_parts(dag, scene.claims), blanket, *beliefs.parts],
         identity=(structure(dag), beliefs.identity, asked),
         facts={**beliefs.facts, "derived": derived},
         figures={
@@ -207,40 +209,19 @@ def pose(scene: Scene) -> Problem:
 
 
 def _joint(scene: Scene) -> list[Ask[Any]]:
-    dag, count = (
-        scene.dag,
-        count_parameters(scene.dag, {**scene.own_sizes, **scene.sizes}, scene.shared),
-    )
-    unlinked = Factorization(dag.nodes, True, tuple((node,) for node in dag.nodes))
+    dag = scene.dag
+    count = count_parameters(dag, {**scene.own_sizes, **scene.sizes}, scene.shared)
     points = 2 if scene.sizes or scene.shared or set(scene.own_sizes.values()) - {2} else 1
     slips = {COUNT_ALL_CELLS: count.cells, ONE_PER_ROW: count.rows}
     return [
-        Product("product", factorization(dag), slips={PRODUCT_OF_MARGINALS: unlinked}),
+        Product("product", factorization(dag), slips={PRODUCT_OF_MARGINALS: unlinked(dag)}),
         Count("count", count.value, points=points, slips=slips, facts={"count": count}),
     ]
 
 
-def _verdicts(scene: Scene) -> Iterator[YesNo]:
-    for number, claim in enumerate(scene.claims, start=1):
-        paths = separation(scene.dag, *claim)
-        yield verdict_part(number, paths, trap(paths))
-
-
 def _blanket(dag: Dag, node: str) -> NodeSet:
-    blanket = markov_blanket(dag, node)
-    grandchildren = [own for child in blanket.children for own in dag.children[child]]
-    return NodeSet(
-        "blanket",
-        blanket.value,
-        points=2,
-        nodes=dag.nodes,
-        excluded=(node,),
-        slips={
-            OMIT_COPARENTS: (*blanket.parents, *blanket.children),
-            ADD_GRANDCHILDREN: (*blanket.value, *grandchildren),
-        },
-        facts={"blanket": blanket},
-    )
+    slips = wrong_blankets(dag, node, OMIT_COPARENTS, ADD_GRANDCHILDREN)
+    return blanket_part(dag, node, slips, names_roles=False)
 
 
 def recompute(scene: Scene) -> dict[str, object]:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from itertools import combinations
 from math import prod
 
+from pgmquiz.bank.graphs import all_but, can_reverse, distant_pairs, with_reversed
 from pgmquiz.bank.mistakes.concepts import EVERY_ARROW_MATTERS, REVERSAL_IS_FREE
 from pgmquiz.bank.mistakes.independence import (
     CONDITIONAL_IMPLIES_MARGINAL,
-    FIRST_BLOCKED_PATH,
     OMIT_COPARENTS,
 )
 from pgmquiz.bank.own.inference import MOST_WORLDS
@@ -50,12 +50,9 @@ class Independent(Claim[Drawn]):
     def grounds(self, model: Drawn) -> Grounds:
         paths = separation(model.graph, [self.left], [self.right], self.given)
         witness = None if paths.value else _witness(model, self.left, self.right, self.given)
-        if not paths.directed:
-            mistake = FIRST_BLOCKED_PATH if 0 < len(paths.open_paths) < len(paths.paths) else None
-        elif witness and not self.given and [len(path.nodes) for path in paths.paths] == [3]:
+        mistake, lengths = trap(paths), [len(path.nodes) for path in paths.paths]
+        if paths.directed and witness and not self.given and lengths == [3]:
             mistake = CONDITIONAL_IMPLIES_MARGINAL
-        else:
-            mistake = trap(paths)
         return Grounds({"paths": paths, "witness": witness}, mistake)
 
     def retest(self, model: Drawn) -> bool:
@@ -69,10 +66,8 @@ def look_alikes(rng: Rng, model: Drawn, size: int) -> list[tuple[Independent, In
     evidence can only block, it swaps a node for another.
     """
     graph, pairs = model.graph, []
-    for left, right in combinations(graph.nodes, 2):
-        if right in graph.neighbours[left]:
-            continue
-        others = [node for node in graph.nodes if node not in (left, right)]
+    for left, right in distant_pairs(graph):
+        others = all_but(graph, left, right)
         given = rng.sample(others, min(size, len(others) - 1))
         kept = given if isinstance(graph, Dag) else given[1:]
         first = Independent(left, right, in_order(given, others))
@@ -117,7 +112,7 @@ class Shielded(Claim[BayesNet]):
         return Grounds(facts, OMIT_COPARENTS if missing else None)
 
     def retest(self, model: BayesNet) -> bool:
-        rest = [node for node in model.states if node not in (self.node, *self.given)]
+        rest = all_but(model.graph, self.node, *self.given)
         return is_independent(model, [self.node], rest, self.given)
 
 
@@ -131,17 +126,10 @@ class Reversible(Claim[BayesNet]):
 
     @classmethod
     def candidates(cls, rng: Rng, model: BayesNet, subtle: bool) -> list[Reversible]:
-        dag = model.graph
-        # With a second route from tail to head, the reversal would make a cycle.
-        return [
-            cls(tail, head)
-            for tail, head in dag.edges
-            if not set(dag.descendants(tail)).intersection(dag.parents[head])
-        ]
+        return [cls(*arrow) for arrow in model.graph.edges if can_reverse(model.graph, arrow)]
 
     def _reversed(self, dag: Dag) -> Dag:
-        edges = (edge[::-1] if edge == (self.tail, self.head) else edge for edge in dag.edges)
-        return Dag.from_edges(edges, dag.nodes)
+        return with_reversed(dag, (self.tail, self.head))
 
     def _unshared_parents(self, dag: Dag) -> Nodes:
         return in_order({self.tail, *dag.parents[self.tail]} ^ {*dag.parents[self.head]}, dag.nodes)
@@ -156,7 +144,7 @@ class Reversible(Claim[BayesNet]):
         outsider = self._unshared_parents(dag)[0]
         makes = outsider in dag.parents[self.tail]
         middle, far = (self.tail, self.head) if makes else (self.head, self.tail)
-        others = [node for node in dag.nodes if node not in (outsider, far)]
+        others = all_but(dag, outsider, far)
         given = next(own for own in subsets(others) if is_separated(dag, [outsider], [far], own))
         after = separation(self._reversed(dag), [outsider], [far], given)
         [path] = [path for path in after.open_paths if path.nodes == (outsider, middle, far)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -18,7 +18,7 @@ from pgmquiz.bank.mistakes.independence import (
 )
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
-from pgmquiz.bank.own.keys import Key, node
+from pgmquiz.bank.own.keys import BETWEEN, OBSERVED, Key, node
 from pgmquiz.bank.own.preferences import favoured
 from pgmquiz.bank.parts import Count, NodeSet, YesNo
 from pgmquiz.bank.relabelling import up_to_names
@@ -26,24 +26,13 @@ from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, is_directed, trap
 from pgmquiz.bank.separation.paths import (
-    all_but,
     bearing_on,
     blockers_by_ancestry,
-    candidate_graphs,
-    distant_pairs,
     evidence_to_try,
+    path_count,
     verdict_figure,
 )
-from pgmquiz.bank.separation.survey import (
-    BETWEEN,
-    OBSERVED,
-    Judged,
-    judged,
-    path_count,
-    require_listable,
-    survey,
-    workable_pairs,
-)
+from pgmquiz.bank.separation.survey import Judged, judged, require_listable, survey, workable_pairs
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
 from pgmquiz.solver.graphs.separation import (

@@ -1,12 +1,13 @@
 """A claim of independence, and the part that asks whether a graph guarantees it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.parts import YesNo
-from pgmquiz.solver.graphs.directed import Nodes
-from pgmquiz.solver.graphs.separation import Separation
+from pgmquiz.bank.separation.misreadings import trap
+from pgmquiz.solver.graphs.directed import Dag, Nodes
+from pgmquiz.solver.graphs.separation import Separation, separation
 
 
 class Claim(NamedTuple):
@@ -31,3 +32,9 @@ def verdict_part(
         block="claim",
         facts={"paths": paths, "trap": caught, **facts},
     )
+
+
+def verdict_parts(dag: Dag, claims: Iterable[Claim]) -> list[YesNo]:
+    """Each catches the subtlest misreading that it can."""
+    verdicts = enumerate((separation(dag, *claim) for claim in claims), start=1)
+    return [verdict_part(number, paths, trap(paths)) for number, paths in verdicts]

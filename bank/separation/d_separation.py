@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     ANY_PATH_CONNECTS,
@@ -23,19 +23,12 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import CLAIMS
 from pgmquiz.bank.own.preferences import favoured
-from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.claims import Claim, verdict_part
+from pgmquiz.bank.separation.claims import Claim, verdict_parts
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
-from pgmquiz.bank.separation.paths import all_but, candidate_graphs, has_collider, verdict_figure
-from pgmquiz.bank.separation.survey import (
-    Judged,
-    claims_on_offer,
-    judged,
-    path_count,
-    written_claims,
-)
+from pgmquiz.bank.separation.paths import has_collider, path_count, verdict_figure
+from pgmquiz.bank.separation.survey import Judged, claims_on_offer, judged, written_claims
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
@@ -239,14 +232,9 @@ def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
     return has_verdict and trap(separation(dag, *claim)) == wanted
 
 
-def _part(dag: Dag, number: int, claim: Claim) -> YesNo:
-    paths = separation(dag, *claim)
-    return verdict_part(number, paths, trap(paths))
-
-
 def pose(scene: Scene) -> Problem:
     dag, claims = scene.dag, scene.claims
-    parts = [_part(dag, number, claim) for number, claim in enumerate(claims, start=1)]
+    parts = verdict_parts(dag, claims)
     # The subtlest dependence gets the figure, the check and the takeaway.
     featured = min(parts, key=lambda p: (p.value, (*BY_SUBTLETY, None).index(p.facts["trap"])))
     return Problem(

@@ -45,5 +45,8 @@ BY_SUBTLETY = tuple(_VERDICTS)
 
 def trap(separation: Separation) -> NamedMistake | None:
     """The misreading that this question catches, if any."""
+    if not separation.directed:
+        is_mixed = 0 < len(separation.open_paths) < len(separation.paths)
+        return FIRST_BLOCKED_PATH if is_mixed else None
     right = separation.value
     return next((m for m, verdict in _VERDICTS.items() if verdict(separation.paths) != right), None)

@@ -1,33 +1,25 @@
 """What the families that work path by path have in common."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
+from functools import lru_cache
 from itertools import combinations
 
-from pgmquiz.bank.family import Rejected
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import is_connected, random_dag
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import IGNORE_DESCENDANTS
-from pgmquiz.bank.rng import Rng
 from pgmquiz.grader.figures import GraphFigure
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, reachable
-from pgmquiz.solver.graphs.separation import Path, Separation
-
-_GRAPH_TRIES = 80
-
-
-def candidate_graphs(rng: Rng, nodes: Nodes, edges: int, max_parents: int = 2) -> Iterator[Dag]:
-    """Connected graphs to try in turn. The draw is rejected if they run out."""
-    for _ in range(_GRAPH_TRIES):
-        dag = random_dag(rng, nodes, edges, max_parents)
-        if len(dag.edges) == edges and is_connected(dag):
-            yield dag
-    raise Rejected("some graph must allow the question")
+from pgmquiz.solver.errors import TooLarge
+from pgmquiz.solver.graphs.directed import Dag, Nodes, reachable
+from pgmquiz.solver.graphs.separation import MAX_PATHS, Graph, Path, Separation, routes
 
 
-def distant_pairs(dag: Dag) -> list[Edge]:
-    """The pairs that no arrow joins, which are those that some set separates."""
-    return [(a, b) for a, b in combinations(dag.nodes, 2) if b not in dag.neighbours[a]]
+@lru_cache(maxsize=1024)
+def path_count(graph: Graph, left: Nodes, right: Nodes) -> int:
+    """Or some number above MAX_PATHS, if they are too many to count."""
+    try:
+        return len(routes(graph, left, right))
+    except TooLarge:
+        return MAX_PATHS + 1
 
 
 def evidence_to_try(dag: Dag, size: int, lesson: NamedMistake) -> list[Nodes]:
@@ -49,10 +41,6 @@ def bearing_on(dag: Dag, paths: Iterable[Path]) -> set[str]:
     junctions = [junction for path in paths for junction in path.junctions]
     below = (n for j in junctions if j.shape == "collider" for n in dag.descendants(j.node))
     return {*(junction.node for junction in junctions), *below}
-
-
-def all_but(dag: Dag, *named: str) -> Nodes:
-    return tuple([node for node in dag.nodes if node not in named])
 
 
 def verdict_figure(dag: Dag, verdict: Separation) -> GraphFigure:

@@ -7,32 +7,24 @@ from typing import Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import EVIDENCE_ONLY_SEPARATES, MINIMAL_IS_SMALLEST
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
+from pgmquiz.bank.own.keys import BETWEEN, OBSERVED
 from pgmquiz.bank.own.preferences import favoured
 from pgmquiz.bank.parts import NodeSet
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.separation.paths import (
-    all_but,
     blockers_by_ancestry,
-    candidate_graphs,
-    distant_pairs,
     has_collider,
+    path_count,
     verdict_figure,
 )
-from pgmquiz.bank.separation.survey import (
-    BETWEEN,
-    OBSERVED,
-    path_count,
-    require_distant_pair,
-    require_listable,
-    workable_pairs,
-)
+from pgmquiz.bank.separation.survey import require_distant_pair, require_listable, workable_pairs
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, reachable
 from pgmquiz.solver.graphs.separation import (

@@ -10,16 +10,13 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pgmquiz.bank.family import require
+from pgmquiz.bank.graphs import all_but, distant_pairs
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.own.keys import Key, nodes, pair
 from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import trap
-from pgmquiz.bank.separation.paths import all_but, bearing_on, distant_pairs
-from pgmquiz.solver.errors import TooLarge
+from pgmquiz.bank.separation.paths import bearing_on, path_count
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
-from pgmquiz.solver.graphs.separation import Path, routes, separation
-
-BETWEEN, OBSERVED = Key("between", pair), Key("observed", nodes)
+from pgmquiz.solver.graphs.separation import Path, separation
 
 MOST_PATHS = 10
 _MOST_CLAIMS = 10
@@ -45,15 +42,6 @@ class Judged(NamedTuple):
 def judged(dag: Dag, claim: Claim) -> Judged:
     verdict = separation(dag, *claim)
     return Judged(claim, verdict.paths, verdict.value, trap(verdict))
-
-
-@lru_cache(maxsize=1024)
-def path_count(dag: Dag, left: Nodes, right: Nodes) -> int:
-    """Or some number above MOST_PATHS, if they are too many to count."""
-    try:
-        return len(routes(dag, left, right))
-    except TooLarge:
-        return MOST_PATHS + 1
 
 
 def require_listable(dag: Dag, left: Nodes, right: Nodes) -> None:

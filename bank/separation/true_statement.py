@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -22,19 +23,8 @@ from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import trap
-from pgmquiz.bank.separation.paths import (
-    all_but,
-    candidate_graphs,
-    distant_pairs,
-    evidence_to_try,
-    verdict_figure,
-)
-from pgmquiz.bank.separation.survey import (
-    Judged,
-    claims_on_offer,
-    path_count,
-    written_claims,
-)
+from pgmquiz.bank.separation.paths import evidence_to_try, path_count, verdict_figure
+from pgmquiz.bank.separation.survey import Judged, claims_on_offer, written_claims
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
 from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation

@@ -5,12 +5,13 @@ from functools import cache
 from itertools import combinations
 
 from pgmquiz.bank.family import require
+from pgmquiz.bank.graphs import is_connected
 from pgmquiz.bank.own.keys import Key, items, symbol_of
 from pgmquiz.bank.own.material import Material
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.errors import QueryError
 from pgmquiz.solver.files.edges import read_edges
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, reachable
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
 from pgmquiz.solver.graphs.maps import Statement, independences
 from pgmquiz.solver.graphs.separation import Graph, is_separated
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
@@ -87,7 +88,7 @@ def draw_part(rng: Rng, graph: Graph, size: int, named: Iterable[str]) -> Graph:
     wanted = {*named}
     choices = [own for own in combinations(graph.nodes, size) if wanted <= {*own}]
     parts = [restricted(graph, nodes) for nodes in rng.shuffled(choices)]
-    joined = [own for own in parts if len(reachable(own.neighbours, own.nodes[:1])) == size]
+    joined = list(filter(is_connected, parts))
     for part in joined:
         claims = claims_of(part.nodes, shape_of(part))
         if claims and all(is_separated(graph, *claim) for claim in claims):

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import combinations
 
+from pgmquiz.bank.graphs import all_but, distant_pairs
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.graphs.directed import Edge, Nodes, in_order
 from pgmquiz.solver.graphs.maps import Statement
@@ -27,8 +28,7 @@ def find_ends(rng: Rng, graph: UndirectedGraph) -> Edge | None:
 
 def any_ends(rng: Rng, graph: UndirectedGraph) -> Edge | None:
     """Two nodes that are connected, but not neighbours."""
-    apart = [own for own in combinations(graph.nodes, 2) if own not in graph.edges]
-    linked = [own for own in apart if not is_separated(graph, own[:1], own[1:], ())]
+    linked = [own for own in distant_pairs(graph) if not is_separated(graph, own[:1], own[1:])]
     return rng.pick(linked) if linked else None
 
 
@@ -72,7 +72,7 @@ def any_claim(
         Statement(ends[:1], ends[1:], given)
         for ends in combinations(graph.nodes, 2)
         for size in range(4)
-        for given in combinations([node for node in graph.nodes if node not in ends], size)
+        for given in combinations(all_but(graph, *ends), size)
         if ({*ends}, given) not in asked
     ]
 

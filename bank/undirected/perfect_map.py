@@ -36,7 +36,13 @@ from pgmquiz.bank.undirected.drawings import SQUARE, TRIANGLE
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.figures import Figure
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
-from pgmquiz.solver.graphs.maps import Statement, compare, independences, perfect_maps
+from pgmquiz.solver.graphs.maps import (
+    Statement,
+    all_statements,
+    compare,
+    independences,
+    perfect_maps,
+)
 from pgmquiz.solver.graphs.minimal_maps import (
     MinimalMap,
     minimal_directed_map,
@@ -240,12 +246,7 @@ def _figures(scene: Scene, minimal: Graph) -> dict[str, Figure]:
 @cache
 def _claims_by_paths(nodes: Nodes, shape: Shape) -> frozenset[Statement]:
     graph = graph_of(nodes, shape)
-    statements = (
-        Statement(pair[:1], pair[1:], given)
-        for pair in combinations(nodes, 2)
-        for given in subsets([node for node in nodes if node not in pair])
-    )
-    return frozenset(own for own in statements if separation(graph, *own).value)
+    return frozenset(own for own in all_statements(nodes) if separation(graph, *own).value)
 
 
 @cache

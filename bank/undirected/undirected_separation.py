@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
+from pgmquiz.bank.blankets.sets import blanket_part, wrong_blankets
 from pgmquiz.bank.family import Family, Problem, Rejected, require
 from pgmquiz.bank.figures import Positions, graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import (
+    all_but,
+    node_names,
+)
 from pgmquiz.bank.mistakes.independence import (
     ANY_PATH_CONNECTS,
     FIRST_BLOCKED_PATH,
@@ -16,15 +20,15 @@ from pgmquiz.bank.mistakes.independence import (
 from pgmquiz.bank.mistakes.undirected import BLANKET_AS_SEPARATOR, UNDIRECTED_COPARENTS
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
-from pgmquiz.bank.own.keys import CLAIMS, NODE, Key, pair
+from pgmquiz.bank.own.keys import BETWEEN, CLAIMS, NODE
 from pgmquiz.bank.own.letters import spare_letters
 from pgmquiz.bank.parts import Ask, NodeSet, YesNo
 from pgmquiz.bank.rng import Rng
+from pgmquiz.bank.separation.claims import verdict_part
 from pgmquiz.bank.undirected.claims import any_claim, any_ends, find_claim, find_ends
 from pgmquiz.bank.undirected.drawings import places, random_drawing
 from pgmquiz.grader.exercise import Level
 from pgmquiz.grader.figures import Figure
-from pgmquiz.solver.graphs.blankets import markov_blanket
 from pgmquiz.solver.graphs.directed import Edge, Nodes, in_order, reachable
 from pgmquiz.solver.graphs.maps import Statement
 from pgmquiz.solver.graphs.separation import Path, is_separated, separation
@@ -54,7 +58,6 @@ _SHAPES = {
 }
 _MOST_SPARE_EDGES = 8
 _MOST_LISTED_PATHS = 8
-_BETWEEN = Key("between", pair)
 
 
 def _toss(rng: Rng) -> list[bool]:
@@ -97,7 +100,7 @@ def _worth_asking(graph: UndirectedGraph, printed: Sequence[Nodes]) -> list[str]
 
 
 def draw_own(rng: Rng, level: Level, own: Own) -> Scene:
-    graph, node, ends = own.undirected, own.asked(NODE), own.asked(_BETWEEN)
+    graph, node, ends = own.undirected, own.asked(NODE), own.asked(BETWEEN)
     require(len(graph.nodes) > 1, "the graph must have two nodes, or nothing can be separated")
     require(
         len(graph.edges) - len(graph.nodes) <= _MOST_SPARE_EDGES,
@@ -134,37 +137,12 @@ def _verdict(graph: UndirectedGraph, number: int, claim: Statement) -> YesNo:
     paths = separation(graph, *claim)
     partly_blocked = any(path.blockers for path in paths.paths)
     if paths.value:
-        traps = [ANY_PATH_CONNECTS] * partly_blocked
+        caught = ANY_PATH_CONNECTS if partly_blocked else None
     else:
-        traps = [FIRST_BLOCKED_PATH if partly_blocked else NO_ARROW_INDEPENDENT]
+        caught = FIRST_BLOCKED_PATH if partly_blocked else NO_ARROW_INDEPENDENT
     reached = reachable(graph.neighbours, claim.left, avoiding=claim.given) - set(claim.left)
-    return YesNo(
-        f"claim-{number}",
-        paths.value,
-        about="independence",
-        mistakes=dict.fromkeys(traps, not paths.value),
-        block="claim",
-        facts={
-            "paths": paths,
-            "is_listed": len(paths.paths) <= _MOST_LISTED_PATHS,
-            "reached": in_order(reached, graph.nodes),
-        },
-    )
-
-
-def _blanket(graph: UndirectedGraph, node: str) -> NodeSet:
-    blanket = markov_blanket(graph, node)
-    two_steps = {far for near in blanket.value for far in (near, *graph.neighbours[near])} - {node}
-    return NodeSet(
-        "blanket",
-        blanket.value,
-        nodes=graph.nodes,
-        excluded=(node,),
-        roles=dict.fromkeys(blanket.value, "neighbour"),
-        points=2,
-        slips={UNDIRECTED_COPARENTS: two_steps},
-        facts={"blanket": blanket},
-    )
+    facts = {"is_listed": len(paths.paths) <= _MOST_LISTED_PATHS}
+    return verdict_part(number, paths, caught, reached=in_order(reached, graph.nodes), **facts)
 
 
 def _disjoint_paths(graph: UndirectedGraph, ends: Edge, count: int) -> tuple[Path, ...]:
@@ -196,7 +174,8 @@ def _separator(graph: UndirectedGraph, ends: Edge, at: Positions | None) -> tupl
 def pose(scene: Scene) -> Problem:
     graph, node, at = scene.graph, scene.node, scene.at
     verdicts = [_verdict(graph, *numbered) for numbered in enumerate(scene.claims, start=1)]
-    parts: list[Ask[Any]] = [*verdicts, _blanket(graph, node)]
+    slips = wrong_blankets(graph, node, UNDIRECTED_COPARENTS)
+    parts: list[Ask[Any]] = [*verdicts, blanket_part(graph, node, slips)]
     around = graph.neighbours[node]
     spokes = [(node, other) for other in around]
     figures: dict[str, Figure] = {
@@ -222,7 +201,7 @@ def recompute(scene: Scene) -> dict[str, object]:
     # By its definition: the smallest set that cuts the node off from everything else.
     keys["blanket"] = next(
         given
-        for given in subsets([other for other in graph.nodes if other != node])
+        for given in subsets(all_but(graph, node))
         if reachable(graph.neighbours, [node], avoiding=given) == {node}
     )
     if scene.ends:
@@ -232,5 +211,5 @@ def recompute(scene: Scene) -> dict[str, object]:
     return keys
 
 
-_OWN = Adapter(draw_own, ["undirected"], settled_by=[CLAIMS, NODE], extras=[_BETWEEN])
+_OWN = Adapter(draw_own, ["undirected"], settled_by=[CLAIMS, NODE], extras=[BETWEEN])
 FAMILY = Family(draw, pose, recompute, own=_OWN)

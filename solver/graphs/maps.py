@@ -50,7 +50,7 @@ class MapComparison:
 def independences(source: Graph | Model) -> tuple[Statement, ...]:
     """The statements that hold: by separation in a graph, or in the numbers of a model."""
     holds = _test(source)
-    return tuple(statement for statement in _statements(_nodes(source)) if holds(*statement))
+    return tuple(statement for statement in all_statements(_nodes(source)) if holds(*statement))
 
 
 def compare(graph: Graph, target: Graph | Model) -> MapComparison:
@@ -58,7 +58,7 @@ def compare(graph: Graph, target: Graph | Model) -> MapComparison:
     if set(graph.nodes) != set(nodes):
         raise QueryError("a graph can be a map only of something with the same nodes")
     true = set(independences(target))
-    claims = [(s, is_separated(graph, *s)) for s in _statements(nodes)]
+    claims = [(s, is_separated(graph, *s)) for s in all_statements(nodes)]
     return MapComparison(
         false_claims=tuple(s for s, claimed in claims if claimed and s not in true),
         missed=tuple(s for s, claimed in claims if not claimed and s in true),
@@ -68,7 +68,7 @@ def compare(graph: Graph, target: Graph | Model) -> MapComparison:
 def perfect_maps(target: Graph | Model, directed: bool) -> tuple[Graph, ...]:
     """Every directed, or every undirected, graph that is a perfect map of the target."""
     nodes, true = _nodes(target), set(independences(target))
-    statements, apart = list(_statements(nodes)), {(*s.left, *s.right) for s in true}
+    statements, apart = list(all_statements(nodes)), {(*s.left, *s.right) for s in true}
     # A graph joins just those pairs that nothing separates.
     links = [pair for pair in _pairs(nodes) if pair not in apart]
     either_way = [(pair, pair[::-1]) for pair in links]
@@ -102,7 +102,7 @@ def _pairs(nodes: Sequence[str]) -> list[tuple[str, str]]:
     return list(combinations(nodes, 2))
 
 
-def _statements(nodes: Nodes) -> Iterator[Statement]:
+def all_statements(nodes: Nodes) -> Iterator[Statement]:
     if len(nodes) > MAX_NODES:
         raise TooLarge(f"all independences are listed only for up to {MAX_NODES} nodes")
     for pair in combinations(nodes, 2):

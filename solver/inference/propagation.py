@@ -28,6 +28,10 @@ class Propagation:
     beliefs: Mapping[str, Factor]  # the product of the messages into each unobserved node
     total: Fraction  # Z, or the weight of the evidence
 
+    def into(self, vertex: Vertex, but: Vertex | None = None) -> list[tuple[Vertex, Vertex]]:
+        """The links along which `vertex` hears from its neighbours, all `but` one of them."""
+        return sorted(link for link in self.messages if link[1] == vertex and link[0] != but)
+
     def marginal(self, node: str) -> dict[str, Fraction]:
         values = self.beliefs[node].normalised().values
         return dict(zip(self.model.states[node], values, strict=True))
