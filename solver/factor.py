@@ -100,10 +100,7 @@ def multiply(
     operands: list[Any] = []
     denominator = 1
     for factor in factors:
-        labels = []
-        for node in factor.scope:
-            labels.append(axes.setdefault(node, len(axes)))
-        operands += factor.table, labels
+        operands += factor.table, [axes.setdefault(node, len(axes)) for node in factor.scope]
         denominator *= factor.denominator
     if onto is None:
         if summing is not None:

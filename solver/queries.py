@@ -1,7 +1,7 @@
 """Answering a question that is written as text. docs/solving.md lists the forms."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -115,14 +115,15 @@ def _probability(model: BayesNet | RandomField, inside: str, order: Order) -> An
         return _distribution(model, read_nodes(asked, model), given, order)
     query = read_event(asked)
     value = elimination.probability(model, query, given)
-
-    def work() -> Any:
-        if prod([model.sizes[node] for node in query]) <= SHORT_TABLE:
-            return _working(model, tuple(query), given, order)
-        # A table over so many nodes would be mostly waste, so they are fixed like evidence.
-        return elimination.ratio_of_weights(model, query, given, order)
-
+    work = partial(_working_for, model, query, given, order)
     return Answer("probability", model, value, work, query=query, given=given)
+
+
+def _working_for(model: BayesNet | RandomField, query: Event, given: Event, order: Order) -> Any:
+    if prod([model.sizes[node] for node in query]) <= SHORT_TABLE:
+        return _working(model, tuple(query), given, order)
+    # A table over so many nodes would be mostly waste, so they are fixed like evidence.
+    return elimination.ratio_of_weights(model, query, given, order)
 
 
 def _distribution(
@@ -131,16 +132,10 @@ def _distribution(
     if not nodes:
         raise QueryError("say what the probability is of, as in P(A=1)")
     table = elimination.distribution(model, nodes, given)
-    states = (
-        model.states[nodes[0]]
-        if len(nodes) == 1
-        else product(*map(model.states.__getitem__, nodes))
-    )
+    scales = [model.states[node] for node in nodes]
+    states = scales[0] if len(nodes) == 1 else product(*scales)
     value = dict(zip(states, table.values, strict=True))
-
-    def work() -> Any:
-        return _working(model, nodes, given, order)
-
+    work = partial(_working, model, nodes, given, order)
     return Answer("distribution", model, value, work, nodes=nodes, given=given, table=table)
 
 

@@ -31,18 +31,19 @@ def split_given(text: str) -> tuple[str, str]:
 
 
 def read_nodes(text: str, model: Variables) -> Nodes:
-    text = text.strip(" {}")
-    if text in model.states:
+    text, states = text.strip(" {}"), model.states
+    if text in states:
         return (text,)
-    nodes = () if text in _NOTHING else (*map(str.strip, text.split(",")),)
-    for node in nodes:
-        if node not in model.states:
+    nodes = []
+    for item in text.split(",") if text not in _NOTHING else ():
+        if (node := item.strip()) not in states:
             if "=" in node:
                 raise QueryError(
                     f"this question is about nodes, so leave the state out of '{node}'"
                 )
-            check_nodes([node], model.states)
-    return nodes
+            check_nodes([node], states)
+        nodes.append(node)
+    return tuple(nodes)
 
 
 def read_event(text: str) -> dict[str, str]:

@@ -27,40 +27,44 @@ def conditional_tables(
 
     All the numbers are converted in one pass, which is most of the cost of a small network.
     """
-    layout = []
     written: list[Numeric] = []
-    for node in dag.order:
-        scope = (*dag.parents[node], node)
-        shape = []
-        for name in scope:
-            shape.append(len(states[name]))
-        own, start, width = rows.get(node, ()), len(written), shape[-1]
-        for row in own:
-            if len(row) != width:
-                fault = f"needs {width} numbers, not {len(row)}"
-                raise _row_error(scope, states, (len(written) - start) // width, fault)
-            written += row
-        if len(own) * width != prod(shape):
-            raise ModelError(f"the table of {node} needs {prod(shape[:-1])} rows, not {len(own)}")
-        layout.append((scope, shape, start, len(written)))
+    layout = [_laid_out((*dag.parents[node], node), states, rows, written) for node in dag.order]
+    if not layout:
+        return {}
     try:
-        numerators, denominator = over_one_denominator(written) if written else ([], 1)
+        numerators, denominator = over_one_denominator(written)
     except ModelError as error:
         node = next(node for node in dag.order if not _is_numeric(rows[node]))
         raise ModelError(f"in the table of {node}, {error}") from None
-    entries, negative = np.array(numerators, object), min(numerators, default=0) < 0
-    running = [0, *accumulate(numerators)]
-    tables = {}
-    for scope, shape, start, end in layout:
+    entries, negative = np.fromiter(numerators, object, len(written)), min(numerators) < 0
+    running, is_large = [0, *accumulate(numerators)], len(written) > _FEW_ENTRIES
+    tables, start = {}, 0
+    for scope, shape, end in layout:
         table = Factor(scope, entries[start:end].reshape(shape), denominator)
-        total = running[start]
-        for after_row in running[start + shape[-1] : end + 1 : shape[-1]]:
+        total, width = running[start], shape[-1]
+        for after_row in running[start + width : end + 1 : width]:
             total += denominator
             if negative or after_row != total:
                 table = _rescaled(table, states, notices)
                 break
-        tables[scope[-1]] = table.in_lowest_terms() if len(written) > _FEW_ENTRIES else table
+        tables[scope[-1]], start = table.in_lowest_terms() if is_large else table, end
     return tables
+
+
+def _laid_out(
+    scope: Scope, states: _States, rows: Mapping[str, Rows], written: list[Numeric]
+) -> tuple[Scope, list[int], int]:
+    """Add one table's numbers to those `written`. Gives its scope, its shape and where it ends."""
+    shape = [len(states[name]) for name in scope]
+    own, start, width = rows.get(scope[-1], ()), len(written), shape[-1]
+    for row in own:
+        if len(row) != width:
+            fault = f"needs {width} numbers, not {len(row)}"
+            raise _row_error(scope, states, (len(written) - start) // width, fault)
+        written += row
+    if len(own) * width != prod(shape):
+        raise ModelError(f"the table of {scope[-1]} needs {prod(shape[:-1])} rows, not {len(own)}")
+    return scope, shape, len(written)
 
 
 def _is_numeric(rows: Rows) -> bool:

@@ -12,6 +12,7 @@ from operator import attrgetter
 
 from pgmquiz.solver.errors import QueryError, TooLarge, check_nodes
 from pgmquiz.solver.factor import Factor, Scope, multiply
+from pgmquiz.solver.graphs.directed import reachable
 from pgmquiz.solver.inference.enumeration import check_apart, check_query, no_weight
 from pgmquiz.solver.inference.ordering import MAX_TABLE, Heuristic, plan
 from pgmquiz.solver.models import BayesNet, Event, Model
@@ -20,7 +21,9 @@ Order = Heuristic | Sequence[str] | None
 
 # Below these sizes, planning the work takes longer than doing all of it.
 _FEW_FACTORS = 6
-_SMALL_PRODUCT = 240  # multiplications
+_SMALL_PRODUCT = 400  # multiplications
+_FEW_WORLDS = 48
+_MOST_OPERANDS = 30  # einsum has a limit
 _SCOPE = attrgetter("scope")
 
 
@@ -140,12 +143,20 @@ def ratio_of_weights(model: Model, query: Event, given: Event, order: Order = No
 def contract(model: Model, factors: Sequence[Factor], keep: Scope) -> Factor:
     """The product of the factors, summed over every node but `keep`."""
     scopes = [*map(_SCOPE, factors)]
-    if len(scopes) < _SMALL_PRODUCT // 8:
+    if len(scopes) < _MOST_OPERANDS:
         worlds = prod(map(model.sizes.__getitem__, set().union(*scopes)))
-        if worlds * len(scopes) <= _SMALL_PRODUCT:
+        if _is_small(worlds, factors):
             return multiply(factors, onto=keep, at_once=True)
-    order = plan(scopes, model.sizes, keep)
-    return multiply(through_buckets(factors, order, sum_out), onto=keep)
+    order, worlds = plan(scopes, model.sizes, keep), prod([model.sizes[node] for node in keep])
+    # The last few nodes are summed out together.
+    while order and worlds * model.sizes[order[-1]] <= _FEW_WORLDS:
+        worlds *= max(model.sizes[order.pop()], 2)  # one state still takes an axis
+    left = through_buckets(factors, order, sum_out)
+    return multiply(left, onto=keep, at_once=_is_small(worlds, left))
+
+
+def _is_small(worlds: int, factors: Sequence[Factor]) -> bool:
+    return worlds * len(factors) <= _SMALL_PRODUCT and len(factors) < _MOST_OPERANDS
 
 
 def through_buckets(
@@ -228,12 +239,18 @@ def _split(
 
 def _has_weight(model: Model, factors: Sequence[Factor], fixed: dict[str, int]) -> bool:
     """Whether some world that agrees with the evidence makes every factor positive."""
-    # An unobserved node of a network always has a possible state, so only evidence can fail.
-    directed = isinstance(model, BayesNet)
-    risky = (f.fix(fixed) for f in factors if not directed or f.scope[-1] in fixed)
-    if all(all(factor.table.flat) for factor in risky) or _finds_witness(factors, fixed):
+    if isinstance(model, BayesNet):
+        # An unobserved node always has a possible state, so only evidence can fail, by a zero.
+        risky = [f.scope[-1] for f in factors if f.scope[-1] in fixed and _has_zero(f, fixed)]
+        deciding = reachable(model.graph.parents, risky, avoiding=fixed)
+        factors = [factor for factor in factors if factor.scope[-1] in deciding] if risky else ()
+    if _finds_witness(factors, fixed):
         return True
     return bool(contract(model, [factor.fix(fixed) for factor in factors], ()).table)
+
+
+def _has_zero(factor: Factor, fixed: dict[str, int]) -> bool:
+    return not all(factor.fix(fixed).table.flat)
 
 
 def _finds_witness(factors: Sequence[Factor], fixed: dict[str, int]) -> bool:
@@ -241,9 +258,10 @@ def _finds_witness(factors: Sequence[Factor], fixed: dict[str, int]) -> bool:
     world = dict(fixed)
     for factor in factors:
         rest = factor.fix(world)
-        if not any(rest.table.flat):
+        entries = rest.table.ravel().tolist()
+        if not (largest := max(entries)):
             return False
-        index = int(rest.table.argmax())
-        for node, size in zip(reversed(rest.scope), reversed(rest.table.shape), strict=True):
-            index, world[node] = divmod(index, size)
+        index, shape = entries.index(largest), rest.table.shape
+        for axis in reversed(range(len(shape))):
+            index, world[rest.scope[axis]] = divmod(index, shape[axis])
     return True
