@@ -64,9 +64,9 @@ def with_reversed(dag: Dag, arrow: Edge) -> Dag:
     return Dag.from_edges((edge[::-1] if edge == arrow else edge for edge in dag.edges), dag.nodes)
 
 
-def positions(dag: Dag, nodes: Iterable[str]) -> tuple[int, ...]:
+def positions(graph: Graph, nodes: Iterable[str]) -> tuple[int, ...]:
     """Nodes by their place in the graph, so that renaming them makes no new problem."""
-    return tuple(map(dag.nodes.index, nodes))
+    return tuple([graph.position[node] for node in nodes])
 
 
 def structure(dag: Dag) -> Hashable:

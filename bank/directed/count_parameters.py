@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import permutations, repeat
 from math import prod
 from typing import Any, Literal, NamedTuple
@@ -151,8 +152,14 @@ def _with_arrows(dag: Dag, arrows: Iterable[Edge]) -> Dag:
 def _miscounts(tables: Iterable[TableSize]) -> Counter[NamedMistake]:
     totals: Counter[NamedMistake] = Counter()
     for table in tables:
-        totals.update({m: int(term.formula().evaluate({})) for m, term in miscounts(table).items()})
+        totals.update(_miscounted(table.states, table.parent_states))
     return totals
+
+
+@lru_cache(maxsize=256)
+def _miscounted(states: int, parent_states: tuple[int, ...]) -> dict[NamedMistake, int]:
+    terms = miscounts(states, parent_states)
+    return {mistake: int(term.formula().evaluate({})) for mistake, term in terms.items()}
 
 
 def pose(scene: Scene) -> Problem:

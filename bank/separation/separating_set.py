@@ -168,19 +168,19 @@ def _suits_its_kind(dag: Dag, task: Task) -> bool:
     if task.kind == "any":
         return True
     separates, seen = partial(is_separated, dag, *task.sides), task.seen
-    # Observing an ancestor of the two opens no path that a minimal answer blocks.
-    if not reachable(dag.parents, task.ends).isdisjoint(seen) or separates(seen):
+    # Minimal answers lie among the ancestors of the two, and no other ancestor can spoil one.
+    above = reachable(dag.parents, task.ends).difference(task.ends)
+    if not above.isdisjoint(seen) or separates(seen):
         return False
-    spare = all_but(dag, *task.ends, *seen)
     if task.kind == "extend":
         # What is seen must spoil an answer that would have done, and the damage must be reparable.
-        plain = next(filter(separates, subsets(spare)), None)
+        plain = next(filter(separates, subsets(in_order(above, dag.nodes))), None)
         is_spoilt = plain is not None and not separates(seen + plain)
-        return is_spoilt and any(separates(seen + own) for own in subsets(spare))
-    if not any(map(separates, zip(spare))):
-        return task.kind == "minimal"
-    may_take_two = task.kind == "smallest" and 1 < len(routes(dag, *task.sides)) <= _MAX_PATHS
-    return may_take_two and len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
+        return is_spoilt and separates(reachable(dag.parents, task.ends + seen) - {*task.ends})
+    singles = {node for node in above if separates((node,))}
+    if task.kind == "minimal":
+        return not singles
+    return bool(singles) and separates(above - singles)
 
 
 @lru_cache(maxsize=512)

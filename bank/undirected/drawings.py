@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import require
 from pgmquiz.bank.figures import Positions
+from pgmquiz.bank.graphs import positions
 from pgmquiz.bank.rng import Rng
 from pgmquiz.solver.graphs.directed import Edge, Nodes, reachable
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
@@ -59,8 +60,7 @@ def random_drawing(rng: Rng, nodes: Nodes, edges: int, four_clique: bool = False
 
 
 def places(graph: UndirectedGraph, sets: Iterable[Iterable[str]]) -> Hashable:
-    """Sets of nodes by their place in the graph, so that renaming them makes no new problem."""
-    return tuple(tuple(graph.position[node] for node in own) for own in sets)
+    return tuple(positions(graph, own) for own in sets)
 
 
 @cache

@@ -12,14 +12,14 @@ from pgmquiz.bank.mistakes.directed import (
     TABLE_PER_EDGE,
 )
 from pgmquiz.bank.working import Working
-from pgmquiz.solver.graphs.parameters import ParameterCount, TableSize
+from pgmquiz.solver.graphs.parameters import ParameterCount
 
 
-def miscounts(table: TableSize) -> dict[NamedMistake, Term]:
+def miscounts(states: int, parent_states: tuple[int, ...]) -> dict[NamedMistake, Term]:
     """The size of one table under each wrong procedure."""
-    rows, free = table.parent_states or (1,), difference_of(table.states, 1)
+    rows, free = parent_states or (1,), difference_of(states, 1)
     return {
-        COUNT_ALL_CELLS: product_of([*rows, table.states]),
+        COUNT_ALL_CELLS: product_of([*rows, states]),
         COUNT_PARENTS: product_of([len(rows), free]),
         TABLE_PER_EDGE: product_of([sum_of(rows), free]),
         ONE_PER_ROW: product_of([*rows, 1]),
@@ -34,7 +34,7 @@ def count_tables(working: Working, count: ParameterCount) -> Fraction:
             [product_of([*(table.parent_states or (1,)), difference_of(table.states, 1)])],
             {
                 m: [term]
-                for m, term in miscounts(table).items()
+                for m, term in miscounts(table.states, table.parent_states).items()
                 if m != COUNT_PARENTS or table.parents[1:]
             },
             reason=("root", "one_parent", "parents")[min(len(table.parents), 2)],

@@ -35,6 +35,10 @@ class Dag:
         return frozenset(self.nodes)
 
     @cached_property
+    def position(self) -> dict[str, int]:
+        return {node: index for index, node in enumerate(self.nodes)}
+
+    @cached_property
     def edges(self) -> tuple[Edge, ...]:
         return tuple([(parent, child) for parent, own in self.children.items() for child in own])
 
@@ -53,7 +57,8 @@ class Dag:
     def descendants(self, node: str) -> Nodes:
         """The nodes that arrows lead to from `node`. A node is not its own descendant."""
         if node not in self._below:
-            self._below[node] = in_order(reachable(self.children, self.children[node]), self.nodes)
+            below = reachable(self.children, self.children[node])
+            self._below[node] = tuple(sorted(below, key=self.position.__getitem__))
         return self._below[node]
 
     def ancestral(self, nodes: Iterable[str]) -> Dag:
