@@ -5,7 +5,7 @@ from support import DATA
 
 import pgmquiz
 from pgmquiz.bank.catalogue import select
-from pgmquiz.generator.blemishes import blemishes, texts
+from pgmquiz.generator.blemishes import blemishes, states_like_python, texts
 from pgmquiz.generator.contract import faults
 from pgmquiz.generator.errors import GeneratorError
 from pgmquiz.generator.own.model_file import read_material
@@ -45,7 +45,9 @@ def check_family(family, model, level, refusal=None, count=4):
         assert material.title in ("", exercise.title)
     for mode in set(select([family])[0].load().modes) - {"bare"}:
         manifest = pgmquiz.generate(family, model=model, level=level, seed=0, mode=mode, notify=len)
-        assert not [own for text in texts(manifest.exercises[0]) for own in blemishes(text)]
+        [exercise] = manifest.exercises
+        states = states_like_python(exercise)
+        assert not [own for text in texts(exercise) for own in blemishes(text, states)]
 
 
 def posed(folder, family, text, **options):

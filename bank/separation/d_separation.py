@@ -33,7 +33,13 @@ from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
-from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
+from pgmquiz.solver.graphs.separation import (
+    Path,
+    is_separated,
+    moral_separation,
+    routes,
+    separation,
+)
 
 
 @dataclass(frozen=True)
@@ -179,9 +185,9 @@ def _propose(rng: Rng, dag: Dag, shape: _Shape, slot: int, wanted: NamedMistake)
     distant.remove(end)
     others = in_order([end, *rng.sample(distant, shape.right_sizes[slot] - 1)], dag.nodes)
     left, right = sorted([(node,), others]) if len(others) == 1 else ((node,), others)
-    if len(paths := _bare_paths(dag, left, right)) > _MAX_PATHS:
+    if len(routes(dag, left, right)) > _MAX_PATHS:
         return None
-    given = _evidence_for(rng, dag, paths, wanted)
+    given = _evidence_for(rng, dag, _bare_paths(dag, left, right), wanted)
     bystanders = all_but(dag, node, *others, *given)
     given.update(rng.sample(bystanders, int(len(given) < rng.pick(shape.observed))))
     if len(given) not in shape.observed or not given.isdisjoint((node, *others)):
@@ -227,7 +233,16 @@ def _are_unlike(dag: Dag, claims: Sequence[Claim]) -> bool:
     return len({up_to_names(dag, claim.unordered) for claim in claims}) == len(claims)
 
 
+def _is_plainly_open(path: Path, given: Nodes) -> bool:
+    """Whether it is open with no help from a descendant."""
+    return all((own.node in given) == (own.shape == "collider") for own in path.junctions)
+
+
 def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
+    # Most tries are for this trap, and most fail in this way.
+    paths = _bare_paths(dag, claim.left, claim.right) if wanted == _DESCENDANT else ()
+    if any(_is_plainly_open(path, claim.given) for path in paths):
+        return False
     has_verdict = is_separated(dag, *claim) == (wanted in _TRAPS_WHEN_INDEPENDENT)
     return has_verdict and trap(separation(dag, *claim)) == wanted
 

@@ -140,7 +140,7 @@ def separation(
     """List the paths from `left` to `right`, shortest first, with what happens at each node."""
     check_sets(graph, left, right, given)
     left, right, given = tuple(left), tuple(right), tuple(given)
-    observed = {*given}
+    observed = frozenset(given)
     paths = tuple([_path(graph, route, observed) for route in routes(graph, left, right)])
     return Separation(left, right, given, isinstance(graph, Dag), paths)
 
@@ -210,7 +210,8 @@ def routes(graph: Graph, left: Nodes, right: Nodes) -> tuple[Nodes, ...]:
     raise TooLarge("there are too many paths to list; ask for the verdict alone")
 
 
-def _path(graph: Graph, route: Nodes, given: set[str]) -> Path:
+@lru_cache(maxsize=64)
+def _path(graph: Graph, route: Nodes, given: frozenset[str]) -> Path:
     if not isinstance(graph, Dag):
         return Path(route, None, tuple([_junction(n, "link", n in given) for n in route[1:-1]]))
     forward = [one in graph.parents[other] for one, other in pairwise(route)]
