@@ -69,7 +69,8 @@ class Factor:
         return Factor(free, self.table[tuple(cut)], self.denominator)
 
     def in_lowest_terms(self) -> Factor:
-        common = gcd(self.denominator, *self.table.flat)
+        if (common := gcd(self.denominator, *self.table.ravel().tolist())) == 1:
+            return self
         return Factor(
             self.scope, np.asarray(self.table // common, object), self.denominator // common
         )
@@ -99,10 +100,7 @@ def multiply(
     operands: list[Any] = []
     denominator = 1
     for factor in factors:
-        labels = []
-        for node in factor.scope:
-            labels.append(axes.setdefault(node, len(axes)))
-        operands += factor.table, labels
+        operands += factor.table, [axes.setdefault(node, len(axes)) for node in factor.scope]
         denominator *= factor.denominator
     if onto is None:
         if summing is not None:

@@ -1,7 +1,7 @@
 """Answering a question that is written as text. docs/solving.md lists the forms."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from pgmquiz.solver.closed_forms import closed
 from pgmquiz.solver.errors import QueryError, suggest
 from pgmquiz.solver.graphs.blankets import markov_blanket
-from pgmquiz.solver.graphs.cliques import cliques, maximal_cliques
+from pgmquiz.solver.graphs.cliques import SINGLES_COUNT, cliques, maximal_cliques
 from pgmquiz.solver.graphs.directed import Dag, Nodes
 from pgmquiz.solver.graphs.factorization import factor_graph, factorization
 from pgmquiz.solver.graphs.parameters import count_parameters
@@ -60,26 +60,29 @@ def solve(model: AnyModel, question: str, *, order: Order = None) -> Answer:
     if not isinstance(model, Variables):
         raise TypeError("the model must come from load_model, BayesNet or RandomField")
     text = plain(question)
-    if "_|_" in text:
-        name, inside = "separated", text.replace("_|_", ";", 1)
+    if "_|_" in text and order is None:
+        answer = _separated(model, text, "_|_")
     else:
-        name, bracket, inside = text.partition("(")
-        if bracket and not inside.endswith(")"):
-            raise QueryError(f"the bracket in '{text}' is never closed")
-        name, inside = name.strip().casefold(), inside[:-1]
-    if name in _BY_ELIMINATION:
-        answer = _BY_ELIMINATION[name](_with_tables(model), inside, order)
-    elif order is not None:
-        raise QueryError("an elimination order goes only with P(...) or Z")
-    elif name in _WITH_ARGUMENTS:
-        answer = _WITH_ARGUMENTS[name](model, inside)
-    elif name in _PLAIN and not inside:
-        answer = _PLAIN[name](model)
-    else:
-        hint = suggest(name, [*_BY_ELIMINATION, *_WITH_ARGUMENTS, *_PLAIN])
-        raise QueryError(f"'{text}' is not a question such as P(A=1 | B=0) or A _|_ B | C; {hint}")
+        answer = _by_name(model, text, order)
     answer.question = text
     return answer
+
+
+def _by_name(model: AnyModel, text: str, order: Order) -> Answer:
+    name, bracket, inside = text.partition("(")
+    if bracket and not inside.endswith(")"):
+        raise QueryError(f"the bracket in '{text}' is never closed")
+    name, inside = name.strip().casefold(), inside[:-1]
+    if name in _BY_ELIMINATION:
+        return _BY_ELIMINATION[name](_with_tables(model), inside, order)
+    if order is not None:
+        raise QueryError("an elimination order goes only with P(...) or Z")
+    if name in _WITH_ARGUMENTS:
+        return _WITH_ARGUMENTS[name](model, inside)
+    if name in _PLAIN and not inside:
+        return _PLAIN[name](model)
+    hint = suggest(name, [*_BY_ELIMINATION, *_WITH_ARGUMENTS, *_PLAIN])
+    raise QueryError(f"'{text}' is not a question such as P(A=1 | B=0) or A _|_ B | C; {hint}")
 
 
 def _with_tables(model: AnyModel) -> BayesNet | RandomField:
@@ -113,14 +116,15 @@ def _probability(model: BayesNet | RandomField, inside: str, order: Order) -> An
         return _distribution(model, read_nodes(asked, model), given, order)
     query = read_event(asked)
     value = elimination.probability(model, query, given)
-
-    def work() -> Any:
-        if prod([model.sizes[node] for node in query]) <= SHORT_TABLE:
-            return _working(model, tuple(query), given, order)
-        # A table over so many nodes would be mostly waste, so they are fixed like evidence.
-        return elimination.ratio_of_weights(model, query, given, order)
-
+    work = partial(_working_for, model, query, given, order)
     return Answer("probability", model, value, work, query=query, given=given)
+
+
+def _working_for(model: BayesNet | RandomField, query: Event, given: Event, order: Order) -> Any:
+    if prod([model.sizes[node] for node in query]) <= SHORT_TABLE:
+        return _working(model, tuple(query), given, order)
+    # A table over so many nodes would be mostly waste, so they are fixed like evidence.
+    return elimination.ratio_of_weights(model, query, given, order)
 
 
 def _distribution(
@@ -129,16 +133,10 @@ def _distribution(
     if not nodes:
         raise QueryError("say what the probability is of, as in P(A=1)")
     table = elimination.distribution(model, nodes, given)
-    states = (
-        model.states[nodes[0]]
-        if len(nodes) == 1
-        else product(*map(model.states.__getitem__, nodes))
-    )
+    scales = [model.states[node] for node in nodes]
+    states = scales[0] if len(nodes) == 1 else product(*scales)
     value = dict(zip(states, table.values, strict=True))
-
-    def work() -> Any:
-        return _working(model, nodes, given, order)
-
+    work = partial(_working, model, nodes, given, order)
     return Answer("distribution", model, value, work, nodes=nodes, given=given, table=table)
 
 
@@ -149,10 +147,10 @@ def _z(model: BayesNet | RandomField, inside: str, order: Order) -> Answer:
     return Answer("z", model, z, lambda: _working(model, (), {}, order))
 
 
-def _separated(model: AnyModel, inside: str) -> Answer:
-    sides = read_sides(inside, model)
-    value = is_separated(model.graph, *sides)
-    return Answer("separated", model, value, lambda: separation(model.graph, *sides))
+def _separated(model: AnyModel, inside: str, sign: str = ";") -> Answer:
+    left, right, given = read_sides(inside, model, sign)
+    value = is_separated(model.graph, left, right, given)
+    return Answer("separated", model, value, lambda: separation(model.graph, left, right, given))
 
 
 def _independent(model: AnyModel, inside: str) -> Answer:
@@ -214,8 +212,10 @@ def _factorization(model: AnyModel) -> Answer:
 
 
 def _cliques(model: AnyModel, maximal: bool = True) -> Answer:
-    found = (maximal_cliques if maximal else cliques)(_undirected(model))
-    return Answer("cliques", model, tuple(map(frozenset, found)), lambda: found, maximal=maximal)
+    graph, singles = _undirected(model), SINGLES_COUNT.get()
+    found = maximal_cliques(graph) if maximal else cliques(graph, 1 if singles else 2)
+    value = tuple(map(frozenset, found))
+    return Answer("cliques", model, value, lambda: found, maximal=maximal, singles=singles)
 
 
 def _order(model: AnyModel) -> Answer:

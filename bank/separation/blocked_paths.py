@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -18,7 +18,7 @@ from pgmquiz.bank.mistakes.independence import (
 )
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
-from pgmquiz.bank.own.keys import Key, node
+from pgmquiz.bank.own.keys import BETWEEN, OBSERVED, Key, node
 from pgmquiz.bank.own.preferences import favoured
 from pgmquiz.bank.parts import Count, NodeSet, YesNo
 from pgmquiz.bank.relabelling import up_to_names
@@ -26,23 +26,13 @@ from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import MISREAD_JUNCTIONS, is_directed, trap
 from pgmquiz.bank.separation.paths import (
-    all_but,
     bearing_on,
     blockers_by_ancestry,
-    candidate_graphs,
-    distant_pairs,
     evidence_to_try,
+    path_count,
     verdict_figure,
 )
-from pgmquiz.bank.separation.survey import (
-    BETWEEN,
-    OBSERVED,
-    Judged,
-    judged,
-    require_listable,
-    survey,
-    workable_pairs,
-)
+from pgmquiz.bank.separation.survey import Judged, judged, require_listable, survey, workable_pairs
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
 from pgmquiz.solver.graphs.separation import (
@@ -167,9 +157,9 @@ def _search(
     evidence = rng.shuffled(evidence_to_try(dag, shape.observed, shape.lesson))
     for ends in rng.shuffled(distant_pairs(dag)):
         for given, added in _with_verdicts(rng, dag, ends, evidence, verdicts):
-            paths = separation(dag, ends[:1], ends[1:], given).paths
-            if len(paths) != count:
+            if path_count(dag, ends[:1], ends[1:]) != count:
                 break
+            paths = separation(dag, ends[:1], ends[1:], given).paths
             # As many are named as the level's smallest count, so that they do not betray the count.
             named = sorted(rng.sample(paths, min(shape.edges)), key=paths.index)
             keys = [frozenset(_blockers(path)) for path in named]

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import cycle
 from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     ANY_PATH_CONNECTS,
@@ -22,24 +23,23 @@ from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
 from pgmquiz.bank.own.keys import CLAIMS
 from pgmquiz.bank.own.preferences import favoured
-from pgmquiz.bank.parts import YesNo
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
-from pgmquiz.bank.separation.claims import Claim, verdict_part
+from pgmquiz.bank.separation.claims import Claim, verdict_parts
 from pgmquiz.bank.separation.misreadings import BY_SUBTLETY, trap
-from pgmquiz.bank.separation.paths import all_but, candidate_graphs, has_collider, verdict_figure
-from pgmquiz.bank.separation.survey import (
-    Judged,
-    claims_on_offer,
-    judged,
-    path_count,
-    written_claims,
-)
+from pgmquiz.bank.separation.paths import has_collider, path_count, verdict_figure
+from pgmquiz.bank.separation.survey import Judged, claims_on_offer, judged, written_claims
 from pgmquiz.bank.working import Working
 from pgmquiz.bank.working.paths import judge_paths
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, in_order
-from pgmquiz.solver.graphs.separation import Path, is_separated, moral_separation, separation
+from pgmquiz.solver.graphs.directed import Dag, Nodes, in_order
+from pgmquiz.solver.graphs.separation import (
+    Path,
+    is_separated,
+    moral_separation,
+    routes,
+    separation,
+)
 
 
 @dataclass(frozen=True)
@@ -158,6 +158,7 @@ def _find_claims(
     return tuple(found[slot] for slot in range(len(traps)))
 
 
+@lru_cache(maxsize=1)
 def _hidden_colliders(dag: Dag) -> list[str]:
     """The nodes with a child, and with two parents that no arrow joins."""
     return [
@@ -178,21 +179,25 @@ def _ends(rng: Rng, dag: Dag, wanted: NamedMistake) -> list[str]:
 
 def _propose(rng: Rng, dag: Dag, shape: _Shape, slot: int, wanted: NamedMistake) -> Claim | None:
     node, end = _ends(rng, dag, wanted)
-    distant = [other for other in dag.nodes if other != node and other not in dag.neighbours[node]]
+    distant = [*all_but(dag, node, *dag.neighbours[node])]
     if end not in distant or len(distant) < shape.right_sizes[slot]:
         return None
     distant.remove(end)
     others = in_order([end, *rng.sample(distant, shape.right_sizes[slot] - 1)], dag.nodes)
     left, right = sorted([(node,), others]) if len(others) == 1 else ((node,), others)
-    paths = separation(dag, left, right).paths
-    if len(paths) > _MAX_PATHS:
+    if len(routes(dag, left, right)) > _MAX_PATHS:
         return None
-    given = _evidence_for(rng, dag, paths, wanted)
-    bystanders = [other for other in dag.nodes if other not in (node, *others, *given)]
+    given = _evidence_for(rng, dag, _bare_paths(dag, left, right), wanted)
+    bystanders = all_but(dag, node, *others, *given)
     given.update(rng.sample(bystanders, int(len(given) < rng.pick(shape.observed))))
     if len(given) not in shape.observed or not given.isdisjoint((node, *others)):
         return None
     return Claim(left, right, in_order(given, dag.nodes))
+
+
+@lru_cache(maxsize=32)
+def _bare_paths(dag: Dag, left: Nodes, right: Nodes) -> tuple[Path, ...]:
+    return separation(dag, left, right).paths
 
 
 def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistake) -> set[str]:
@@ -217,30 +222,34 @@ def _evidence_for(rng: Rng, dag: Dag, paths: Sequence[Path], wanted: NamedMistak
 
 def _is_new(claim: Claim, found: Iterable[Claim]) -> bool:
     """Whether no other claim asks about one of its pairs under the same evidence."""
+    return not any(own.given == claim.given and _pairs(own) & _pairs(claim) for own in found)
 
-    def pairs(of: Claim) -> set[frozenset[str]]:
-        return {frozenset((one, other)) for one in of.left for other in of.right}
 
-    return not any(c.given == claim.given and pairs(c) & pairs(claim) for c in found)
+def _pairs(claim: Claim) -> set[frozenset[str]]:
+    return {frozenset((one, other)) for one in claim.left for other in claim.right}
 
 
 def _are_unlike(dag: Dag, claims: Sequence[Claim]) -> bool:
     return len({up_to_names(dag, claim.unordered) for claim in claims}) == len(claims)
 
 
+def _is_plainly_open(path: Path, given: Nodes) -> bool:
+    """Whether it is open with no help from a descendant."""
+    return all((own.node in given) == (own.shape == "collider") for own in path.junctions)
+
+
 def _sets(dag: Dag, claim: Claim, wanted: NamedMistake) -> bool:
+    # Most tries are for this trap, and most fail in this way.
+    paths = _bare_paths(dag, claim.left, claim.right) if wanted == _DESCENDANT else ()
+    if any(_is_plainly_open(path, claim.given) for path in paths):
+        return False
     has_verdict = is_separated(dag, *claim) == (wanted in _TRAPS_WHEN_INDEPENDENT)
     return has_verdict and trap(separation(dag, *claim)) == wanted
 
 
-def _part(dag: Dag, number: int, claim: Claim) -> YesNo:
-    paths = separation(dag, *claim)
-    return verdict_part(number, paths, trap(paths))
-
-
 def pose(scene: Scene) -> Problem:
     dag, claims = scene.dag, scene.claims
-    parts = [_part(dag, number, claim) for number, claim in enumerate(claims, start=1)]
+    parts = verdict_parts(dag, claims)
     # The subtlest dependence gets the figure, the check and the takeaway.
     featured = min(parts, key=lambda p: (p.value, (*BY_SUBTLETY, None).index(p.facts["trap"])))
     return Problem(

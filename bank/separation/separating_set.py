@@ -2,44 +2,37 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
-from pgmquiz.bank.graphs import node_names
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs, node_names
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import EVIDENCE_ONLY_SEPARATES, MINIMAL_IS_SMALLEST
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.drawn import Own
+from pgmquiz.bank.own.keys import BETWEEN, OBSERVED
 from pgmquiz.bank.own.preferences import favoured
 from pgmquiz.bank.parts import NodeSet
 from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.misreadings import trap
 from pgmquiz.bank.separation.paths import (
-    all_but,
     blockers_by_ancestry,
-    candidate_graphs,
-    distant_pairs,
     has_collider,
+    path_count,
     verdict_figure,
 )
-from pgmquiz.bank.separation.survey import (
-    BETWEEN,
-    OBSERVED,
-    path_count,
-    require_distant_pair,
-    require_listable,
-    workable_pairs,
-)
+from pgmquiz.bank.separation.survey import require_distant_pair, require_listable, workable_pairs
 from pgmquiz.grader.exercise import Level
-from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, reachable
 from pgmquiz.solver.graphs.separation import (
     Path,
     Separation,
     is_separated,
     moral_separation,
+    routes,
     separation,
 )
 from pgmquiz.solver.graphs.separators import Separators, all_separators, minimal_separators, subsets
@@ -168,23 +161,26 @@ def _tasks(rng: Rng, dag: Dag, kinds: tuple[Kind, ...]) -> tuple[Task, ...] | No
 
 
 def _is_instructive(dag: Dag, task: Task) -> bool:
-    def separates(*given: str) -> bool:
-        return is_separated(dag, *task.sides, given)
+    return _suits_its_kind(dag, task) and len(routes(dag, *task.sides)) <= _MAX_PATHS
 
+
+def _suits_its_kind(dag: Dag, task: Task) -> bool:
+    if task.kind == "any":
+        return True
+    separates, seen = partial(is_separated, dag, *task.sides), task.seen
+    # Minimal answers lie among the ancestors of the two, and no other ancestor can spoil one.
+    above = reachable(dag.parents, task.ends).difference(task.ends)
+    if not above.isdisjoint(seen) or separates(seen):
+        return False
     if task.kind == "extend":
         # What is seen must spoil an answer that would have done, and the damage must be reparable.
-        free = list(subsets(all_but(dag, *task.ends, *task.seen)))
-        plain = next((own for own in free if separates(*own)), None)
-        fits = plain is not None and not separates(*task.seen, *plain)
-        fits = fits and not separates(*task.seen) and any(separates(*task.seen, *s) for s in free)
-    elif task.kind == "any":
-        fits = True
-    else:
-        singles = any(map(separates, all_but(dag, *task.ends)))
-        fits = not separates() and singles == (task.kind == "smallest")
-        if fits and singles:
-            fits = len(minimal_separators(dag, *task.sides).minimal[-1]) > 1
-    return fits and len(separation(dag, *task.sides).paths) <= _MAX_PATHS
+        plain = next(filter(separates, subsets(in_order(above, dag.nodes))), None)
+        is_spoilt = plain is not None and not separates(seen + plain)
+        return is_spoilt and separates(reachable(dag.parents, task.ends + seen) - {*task.ends})
+    singles = {node for node in above if separates((node,))}
+    if task.kind == "minimal":
+        return not singles
+    return bool(singles) and separates(above - singles)
 
 
 @lru_cache(maxsize=512)
@@ -289,11 +285,11 @@ def pose(scene: Scene) -> Problem:
 
 def _by_trial(dag: Dag, task: Task) -> list[set[str]]:
     """Try every set against every path."""
-    routes = [path.nodes for path in separation(dag, *task.sides).paths]
+    every = routes(dag, *task.sides)
     right = [
         set(own)
         for own in subsets(all_but(dag, *task.ends))
-        if all(blockers_by_ancestry(dag, route, (*task.seen, *own)) for route in routes)
+        if all(blockers_by_ancestry(dag, route, (*task.seen, *own)) for route in every)
     ]
     if task.kind == "minimal":
         return [own for own in right if not any(other < own for other in right)]

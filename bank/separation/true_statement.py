@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
+from pgmquiz.bank.graphs import all_but, candidate_graphs, distant_pairs
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.independence import (
     EVIDENCE_ONLY_SEPARATES,
@@ -22,18 +23,8 @@ from pgmquiz.bank.relabelling import up_to_names
 from pgmquiz.bank.rng import Rng
 from pgmquiz.bank.separation.claims import Claim
 from pgmquiz.bank.separation.misreadings import trap
-from pgmquiz.bank.separation.paths import (
-    all_but,
-    candidate_graphs,
-    distant_pairs,
-    evidence_to_try,
-    verdict_figure,
-)
-from pgmquiz.bank.separation.survey import (
-    Judged,
-    claims_on_offer,
-    written_claims,
-)
+from pgmquiz.bank.separation.paths import evidence_to_try, path_count, verdict_figure
+from pgmquiz.bank.separation.survey import Judged, claims_on_offer, written_claims
 from pgmquiz.grader.exercise import Level
 from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes, in_order, numbered
 from pgmquiz.solver.graphs.separation import Separation, is_separated, moral_separation, separation
@@ -139,7 +130,7 @@ def _options(
     tempting = (c for c in _claims(rng, dag, pairs, evidence, False) if _part_separates(dag, c))
     if not (first := next((c for c in tempting if _misreading(dag, c) == lesson), None)):
         return None
-    pairs = [p for p in pairs if len(separation(dag, p[:1], p[1:]).paths) <= _MAX_PATHS]
+    pairs = [p for p in pairs if path_count(dag, p[:1], p[1:]) <= _MAX_PATHS]
     found: dict[NamedMistake | None, Claim] = {lesson: first}
     for size, holds in [(sizes[0], True), *((size, False) for size in sizes[2:])]:
         free = [p for p in pairs if all(p != c.left + c.right for c in found.values())]
@@ -157,18 +148,16 @@ def _claims(
     rng: Rng, dag: Dag, pairs: list[Edge], evidence: list[Nodes], holds: bool
 ) -> Iterator[Claim]:
     evidence = rng.shuffled(evidence)
-    for pair in rng.shuffled(pairs):
+    for one, other in rng.shuffled(pairs):
         for given in evidence:
-            if (
-                set(pair).isdisjoint(given)
-                and is_separated(dag, pair[:1], pair[1:], given) == holds
-            ):
-                yield Claim(pair[:1], pair[1:], given)
+            is_apart = one not in given and other not in given
+            if is_apart and is_separated(dag, (one,), (other,), given) == holds:
+                yield Claim((one,), (other,), given)
 
 
 def _part_separates(dag: Dag, claim: Claim) -> bool:
     """Whether it would hold with one observed node fewer."""
-    parts = ([other for other in claim.given if other != node] for node in claim.given)
+    parts = combinations(claim.given, len(claim.given) - 1) if claim.given else ()
     return any(is_separated(dag, claim.left, claim.right, part) for part in parts)
 
 

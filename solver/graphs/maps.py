@@ -12,7 +12,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from pgmquiz.solver.errors import CycleError, QueryError, TooLarge
-from pgmquiz.solver.graphs.directed import Dag, Nodes
+from pgmquiz.solver.graphs.directed import Dag, Edge, Nodes
 from pgmquiz.solver.graphs.separation import Graph, is_separated
 from pgmquiz.solver.graphs.separators import subsets
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
@@ -50,7 +50,7 @@ class MapComparison:
 def independences(source: Graph | Model) -> tuple[Statement, ...]:
     """The statements that hold: by separation in a graph, or in the numbers of a model."""
     holds = _test(source)
-    return tuple(statement for statement in _statements(_nodes(source)) if holds(*statement))
+    return tuple(statement for statement in all_statements(_nodes(source)) if holds(*statement))
 
 
 def compare(graph: Graph, target: Graph | Model) -> MapComparison:
@@ -58,7 +58,7 @@ def compare(graph: Graph, target: Graph | Model) -> MapComparison:
     if set(graph.nodes) != set(nodes):
         raise QueryError("a graph can be a map only of something with the same nodes")
     true = set(independences(target))
-    claims = [(s, is_separated(graph, *s)) for s in _statements(nodes)]
+    claims = [(s, is_separated(graph, *s)) for s in all_statements(nodes)]
     return MapComparison(
         false_claims=tuple(s for s, claimed in claims if claimed and s not in true),
         missed=tuple(s for s, claimed in claims if not claimed and s in true),
@@ -68,26 +68,32 @@ def compare(graph: Graph, target: Graph | Model) -> MapComparison:
 def perfect_maps(target: Graph | Model, directed: bool) -> tuple[Graph, ...]:
     """Every directed, or every undirected, graph that is a perfect map of the target."""
     nodes, true = _nodes(target), set(independences(target))
-    statements = list(_statements(nodes))
+    statements, apart = list(all_statements(nodes)), {(*s.left, *s.right) for s in true}
+    # A graph joins just those pairs that nothing separates.
+    links = [pair for pair in _pairs(nodes) if pair not in apart]
+    either_way = [(pair, pair[::-1]) for pair in links]
     return tuple(
         graph
-        for graph in (all_dags(nodes) if directed else all_undirected_graphs(nodes))
+        for graph in (_acyclic(nodes, either_way) if directed else [UndirectedGraph(links, nodes)])
         if all(is_separated(graph, *s) == (s in true) for s in statements)
     )
 
 
 def all_dags(nodes: Sequence[str]) -> Iterator[Dag]:
-    choices = [(None, pair, pair[::-1]) for pair in _pairs(nodes)]
-    for edges in product(*choices):
-        try:
-            yield Dag.from_edges(filter(None, edges), nodes)
-        except CycleError:
-            continue
+    return _acyclic(nodes, [(None, pair, pair[::-1]) for pair in _pairs(nodes)])
 
 
 def all_undirected_graphs(nodes: Sequence[str]) -> Iterator[UndirectedGraph]:
     for edges in product(*[(None, pair) for pair in _pairs(nodes)]):
         yield UndirectedGraph(filter(None, edges), nodes)
+
+
+def _acyclic(nodes: Sequence[str], choices: Sequence[Sequence[Edge | None]]) -> Iterator[Dag]:
+    for edges in product(*choices):
+        try:
+            yield Dag.from_edges(filter(None, edges), nodes)
+        except CycleError:
+            continue
 
 
 def _pairs(nodes: Sequence[str]) -> list[tuple[str, str]]:
@@ -96,7 +102,7 @@ def _pairs(nodes: Sequence[str]) -> list[tuple[str, str]]:
     return list(combinations(nodes, 2))
 
 
-def _statements(nodes: Nodes) -> Iterator[Statement]:
+def all_statements(nodes: Nodes) -> Iterator[Statement]:
     if len(nodes) > MAX_NODES:
         raise TooLarge(f"all independences are listed only for up to {MAX_NODES} nodes")
     for pair in combinations(nodes, 2):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 from pgmquiz.solver.errors import QueryError, TooLarge
 from pgmquiz.solver.factor import Factor, multiply
@@ -26,6 +27,10 @@ class Propagation:
     messages: Messages
     beliefs: Mapping[str, Factor]  # the product of the messages into each unobserved node
     total: Fraction  # Z, or the weight of the evidence
+
+    def into(self, vertex: Vertex, but: Vertex | None = None) -> list[tuple[Vertex, Vertex]]:
+        """The links along which `vertex` hears from its neighbours, all `but` one of them."""
+        return sorted(link for link in self.messages if link[1] == vertex and link[0] != but)
 
     def marginal(self, node: str) -> dict[str, Fraction]:
         values = self.beliefs[node].normalised().values
@@ -65,9 +70,14 @@ class _Wiring:
 
     def gather(self, messages: Messages, vertex: Vertex, to: Vertex | None = None) -> Factor:
         """The message from `vertex` to a neighbour, or without one a node's belief."""
-        own = self.factors[vertex] if isinstance(vertex, int) else self.ones[vertex]
         incoming = [messages[other, vertex] for other in self.joined[vertex] if other != to]
-        return multiply([own, *incoming], onto=(vertex if isinstance(vertex, str) else str(to),))
+        if isinstance(vertex, int):
+            return multiply([self.factors[vertex], *incoming], onto=(str(to),))
+        return reduce(_entrywise, incoming) if incoming else self.ones[vertex]
+
+
+def _entrywise(one: Factor, other: Factor) -> Factor:
+    return Factor(one.scope, one.table * other.table, one.denominator * other.denominator)
 
 
 def sum_product(model: Model, given: Event | None = None) -> Propagation:
