@@ -148,7 +148,8 @@ def separation(size, observed, rng):
     for (name, ask), own in zip(interfaces.items(), (cases[::2], cases[1::2]), strict=True):
         rivals = {"pgmquiz": ask, "networkx": lambda case: nx.is_d_separator(*case[2:])}
         label = f"d-separation, {size:,} nodes, {name}"
-        yield against_rivals(label, race(rivals, own, bool.__eq__), {"networkx": 10})
+        least = {"networkx": 10} if name == "sets" else {}  # networkx reads no text
+        yield against_rivals(label, race(rivals, own, bool.__eq__), least)
 
 
 def measure(rng, folder):
