@@ -78,7 +78,7 @@ def question(node, evidence):
 def fresh_networks(rng, places):
     """Build a new five-node network from floats, and ask it one posterior given two nodes."""
     cases, unit = [], 10**places
-    for _ in range(1000):
+    for _ in range(3000):
         nodes = list("ABCDE")
         parents = {n: rng.sample(nodes[:i], min(i, rng.randint(1, 2))) for i, n in enumerate(nodes)}
         ones = {n: [rng.randrange(1, unit) for _ in range(2 ** len(parents[n]))] for n in nodes}

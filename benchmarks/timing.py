@@ -13,7 +13,7 @@ def race(rivals, cases, agree):
     The first batch warms them up and is not counted.
     """
     seconds = {name: [] for name in rivals}
-    batch = max(len(cases) // 10, 1)
+    batch = min(len(cases) // 10, 100)
     for start in range(0, len(cases), batch):
         answers = []
         for name, run in rivals.items():

@@ -6,6 +6,7 @@ from fractions import Fraction
 from os.path import commonprefix
 
 from ..errors import Unreadable
+from .characters import check_length
 from .numbers import read_number
 from .pieces import (
     check_definite,
@@ -22,6 +23,8 @@ Grid = tuple[str, ...]  # rows of B and W
 
 # The clearest first. A comma with no space after it may be a decimal comma, so it comes last.
 _SEPARATORS = ("[;&|]", ", | and ", " ", ",", "[, ;]")
+# Keys are written so, and a manifest has thousands of them to read.
+_AS_STORED = re.compile(r"\((?:-?\d+(?:[./]\d+)?, )+-?\d+(?:[./]\d+)?\)", re.ASCII)
 _TRANSPOSE = re.compile(r"(?<=[])}]) ?(?:\^ ?[({]?T[)}]?|'|\.T)$")
 _ENTRY_LABEL = re.compile(r"(?!\\|e\^|exp|ln|log|sqrt)[^\W\d][^=]*=|\w+ ?:")
 _FACTOR_AFTER = re.compile(r"(?P<entries>.*[])}]) ?/ ?(?P<factor>[\d.]+)")
@@ -44,6 +47,9 @@ def read_vector(
     With `labels`, the entries may also be named, in any order. If they are `whole`, bits may
     be run together, as in 101.
     """
+    check_length(typed)
+    if _AS_STORED.fullmatch(typed) and length in (None, typed.count(",") + 1):
+        return tuple(map(read_number, typed[1:-1].split(", ")))
     if named := _by_label(typed, labels, r";|,(?!\d)| and "):
         return tuple(map(read_number, named))
     text, scale, _ = _body(typed)
