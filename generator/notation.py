@@ -98,6 +98,10 @@ def factor_name(model: Model, factor: Factor, given: Event | None = None) -> str
     return p(child, arguments)
 
 
+def factor_names(model: Model, factors: Iterable[Factor], given: Event | None = None) -> str:
+    return r"\,".join(factor_name(model, factor, given) for factor in factors)
+
+
 def term_name(trace: Elimination, term: Term) -> str:
     """A factor in an elimination: one of the model's, or the result of a step."""
     if term.source:
@@ -167,6 +171,11 @@ def roughly(value: Real) -> str:
 
 def _is_readable(value: Rational) -> bool:
     return max(abs(value.numerator), value.denominator) < _READABLE
+
+
+def has_four_places(value: Rational) -> bool:
+    """Whether four decimal places hold it exactly."""
+    return 10_000 % value.denominator == 0
 
 
 def shown(value: Rational) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, Template
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 
 from pgmquiz.bank.catalogue import Plugin
 from pgmquiz.bank.conventions import conventions
@@ -47,6 +47,7 @@ def prose_environment(overrides: Overrides = ()) -> Environment:
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
         *(explain, show, row, header, marriages, notation.term_name, notation.term_names),
         *(binary_roots, present, conventions, spare_letter, spare_letters),
+        *(notation.factor_names, notation.has_four_places, joiner),
     )
     jinja.filters.update({helper.__name__: helper for helper in filters})
     jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
@@ -120,6 +121,11 @@ def math(latex: object) -> str:
 def nodes(names: Iterable[str], conjunction: str = "and") -> str:
     """Like "$A$, $B$ and $C$"."""
     return listed((math(symbol(name)) for name in names), conjunction)
+
+
+def joiner(loop: LoopContext, conjunction: str = "and") -> str:
+    """What starts an item's line, so that `tidy` makes "a, b and c" of a loop's lines."""
+    return "" if loop.first else f"{conjunction} " if loop.last else ", "
 
 
 def abridged(steps: Sequence[object]) -> list[tuple[int, object]]:
