@@ -18,6 +18,10 @@ class LogBase(NamedTuple):
         return self.name == "e"
 
     @property
+    def adjective(self) -> str:
+        return "natural" if self.is_natural else f"base-{self.name}"
+
+    @property
     def latex(self) -> str:
         """The name of the function, which the grader reads too."""
         return r"\ln" if self.is_natural else rf"\log_{{{self.name}}}"

@@ -16,7 +16,7 @@ from pgmquiz.bank.networks import binary_roots
 from pgmquiz.bank.own.letters import spare_letter, spare_letters
 from pgmquiz.bank.own.material import present
 from pgmquiz.generator import notation
-from pgmquiz.generator.escaping import markdown_text, plain_symbol, symbol
+from pgmquiz.generator.escaping import lowered, markdown_text, plain_symbol, symbol
 from pgmquiz.generator.jinja import OVERRIDES, Overrides, built_in_source, environment
 from pgmquiz.generator.phrases import listed
 from pgmquiz.generator.values import braces, links, symbols
@@ -39,9 +39,7 @@ def prose_environment(overrides: Overrides = ()) -> Environment:
         *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
         *(notation.shown, notation.amount, math, nodes, abridged, plain_symbol),
         *(braces, links, notation.product, notation.approx, notation.closed),
-        notation.signed,
-        image_text,
-        markdown_text,
+        *(notation.signed, image_text, markdown_text, lowered),
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),

@@ -88,12 +88,13 @@ def _parts(scene: Scene, sweeps: tuple[Sweep, ...]) -> list[Ask[Any]]:
     deaf = Denoiser(y, denoiser.beta, 0, denoiser.h).sweeps()
     vote = first.votes[denoiser.pixels.index(scene.pixel)]
     vote_slips = {STALE_NEIGHBOURS: stale[scene.pixel].value, **images.vote_slips(vote)}
+    moved = [n for n in first.changed if n < vote.pixel and n in denoiser.neighbours[vote.pixel]]
     first_slips = {STALE_NEIGHBOURS: at_once, MAJORITY_ONLY: deaf[0].after}
     start = images.energy_part("start", denoiser.energy(y))
     end = images.energy_part("end", denoiser.energy(last.after))
     parts: list[Ask[Any]] = [
         start,
-        Exact("vote", vote.value, decimal=True, slips=vote_slips, facts={"vote": vote}),
+        Exact("vote", vote.value, decimal=True, slips=vote_slips, facts={"vote": vote, "moved": moved}),
         Grid("first", first.after, start=y, points=2, slips=first_slips),
         Grid("final", last.after, start=y, points=2, slips={MAJORITY_ONLY: deaf[-1].after}),
         Count("count", len(sweeps), slips={IDLE_SWEEP_UNCOUNTED: len(sweeps) - 1}),

@@ -144,7 +144,8 @@ def use_parts(
         cases = scene.data.rows
         trace = Likelihood(tuple(Observation(r, n, fitted.joint(r)) for r, n in distinct(cases)))
         follows = prod(map(followed, cases))
-        return [Probability("likelihood", trace.value, follows=follows, facts={"trace": trace})]
+        told = {"trace": trace, "has_other_rows": _has_other_rows(scene, fitted)}
+        return [Probability("likelihood", trace.value, follows=follows, facts=told)]
     if scene.used == "joint":
         facts = {
             "others": [n for n in scene.new if n != scene.node and n not in roots],
@@ -153,6 +154,16 @@ def use_parts(
         value = fitted.joint(scene.new)
         return [Probability("joint", value, follows=followed(scene.new), facts=facts)]
     return [marginal_part(scene, fitted, roots, rows)] if scene.used else []
+
+
+def _has_other_rows(scene: Scene, fitted: Fit) -> bool:
+    """Whether the model has rows besides those asked for, of the node and its parents."""
+    graph, parents = fitted.graph, fitted.graph.parents[scene.node]
+    return (
+        len(scene.asked) < len(fitted.tables[scene.node])
+        or len(graph.nodes) > len(parents) + 1
+        or len(graph.edges) > len(parents)
+    )
 
 
 def marginal_part(

@@ -1,5 +1,6 @@
 """Sequences from a hidden Markov model, with their states recorded."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,6 +36,11 @@ class Paths:
     @cached_property
     def rows(self) -> list[Event]:
         return list(map(_event, self.paths))
+
+    @cached_property
+    def endings(self) -> Counter[str]:
+        """How many sequences end in each state."""
+        return Counter(path[-1][0] for path in self.paths)
 
     @property
     def figure(self) -> Figure:

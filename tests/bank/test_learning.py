@@ -227,7 +227,8 @@ def test_the_old_log_likelihood_never_passes_for_the_new(family, level):
 def test_the_step_is_among_the_facts_and_explains_itself():
     step = em_step.pose(two_ratings(CLEAN)).facts["step"]
     assert isinstance(step, EmStep)
-    assert r"| $p(X_1=1 \mid Z=1)$ | $2\,q_{1}(1)$ | $1.385$ | $2$ | $0.6923$ |" in explain(step)
+    table = explain(step, stage="M", names={("X1", ("1",), "1"): "r"})
+    assert table.endswith(r"| $r$ | $2\,q_{1}(1)$ | $1.385$ | $2$ | $0.6923$ |")
 
 
 def test_renumbering_the_coins_or_the_children_makes_no_new_problem():

@@ -24,6 +24,14 @@ class Near(NamedTuple):
     margin: Decimal
     feedback: str = ""
 
+    @property
+    def lowest(self) -> Decimal:
+        return self.value - self.margin
+
+    @property
+    def highest(self) -> Decimal:
+        return self.value + self.margin
+
 
 class NumberBox(NamedTuple):
     """Any of `right` earns the points. `wrong` are named mistakes, to be tried after them."""
