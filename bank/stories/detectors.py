@@ -52,7 +52,9 @@ STORIES = (
         "Is there food in the suitcase?",
         "An airport checks arriving luggage for food that may not be imported.",
         Happening("F", "the suitcase holds banned food"),
-        Happening("D", "a sniffer dog stops at the suitcase", "a sniffer dog walks past it"),
+        Happening(
+            "D", "a sniffer dog stops at the suitcase", "a sniffer dog walks past the suitcase"
+        ),
         Happening("S", "a scanner flags the suitcase"),
     ),
     Detectors(
