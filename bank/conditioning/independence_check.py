@@ -13,14 +13,14 @@ from pgmquiz.bank.conditioning.tuned_networks import network_for_verdicts
 from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.mistakes import NamedMistake
-from pgmquiz.bank.mistakes.enumeration import (
+from pgmquiz.bank.mistakes.enumeration import SKIP_NORMALISING
+from pgmquiz.bank.mistakes.independence import (
     ASSUME_INDEPENDENCE,
+    CONDITIONAL_IMPLIES_MARGINAL,
     MARGINAL_IMPLIES_CONDITIONAL,
     ONE_VALUE_ENOUGH,
-    SKIP_NORMALISING,
     UNBLOCKED_MEANS_DEPENDENT,
 )
-from pgmquiz.bank.mistakes.independence import CONDITIONAL_IMPLIES_MARGINAL
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.own.casting import Candidate, Casting, is_handy
 from pgmquiz.bank.own.drawn import Own

@@ -30,12 +30,12 @@ from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.formulas import Operand, Term, ln, vector_of
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.classification import FEATURES_INDEPENDENT
-from pgmquiz.bank.mistakes.enumeration import (
-    ASSUME_INDEPENDENCE,
+from pgmquiz.bank.mistakes.enumeration import UNWEIGHTED_AVERAGE
+from pgmquiz.bank.mistakes.independence import ASSUME_INDEPENDENCE
+from pgmquiz.bank.mistakes.information import (
     IGNORE_THE_CLASS,
     INFORMATION_IN_BITS,
     INFORMATION_IN_NATS,
-    UNWEIGHTED_AVERAGE,
     UNWEIGHTED_LOGS,
 )
 from pgmquiz.bank.networks import numbers_of

@@ -12,14 +12,14 @@ from pgmquiz.bank.family import Family, Problem, require
 from pgmquiz.bank.figures import graph_figure
 from pgmquiz.bank.mistakes import NamedMistake
 from pgmquiz.bank.mistakes.enumeration import (
-    CLUE_BLOCKS,
-    MISREAD_ARROWS,
     SKIP_NORMALISING,
     SUM_OVER_EVIDENCE,
     UNWEIGHTED_AVERAGE,
 )
 from pgmquiz.bank.mistakes.independence import (
+    CLUE_BLOCKS,
     IGNORE_DESCENDANTS,
+    MISREAD_ARROWS,
     NO_ARROW_INDEPENDENT,
     OBSERVED_COLLIDER_BLOCKS,
 )

@@ -94,7 +94,9 @@ def _parts(scene: Scene, sweeps: tuple[Sweep, ...]) -> list[Ask[Any]]:
     end = images.energy_part("end", denoiser.energy(last.after))
     parts: list[Ask[Any]] = [
         start,
-        Exact("vote", vote.value, decimal=True, slips=vote_slips, facts={"vote": vote, "moved": moved}),
+        Exact(
+            "vote", vote.value, decimal=True, slips=vote_slips, facts={"vote": vote, "moved": moved}
+        ),
         Grid("first", first.after, start=y, points=2, slips=first_slips),
         Grid("final", last.after, start=y, points=2, slips={MAJORITY_ONLY: deaf[-1].after}),
         Count("count", len(sweeps), slips={IDLE_SWEEP_UNCOUNTED: len(sweeps) - 1}),

@@ -72,3 +72,31 @@ MINIMAL_IS_SMALLEST = NamedMistake(
     "That set separates them and has no node to spare, so it is minimal. But a different set does "
     "the job with fewer nodes.",
 )
+CLUE_BLOCKS = NamedMistake(
+    "clue-blocks",
+    "That treats a clue about the middle node as the node itself. "
+    "<A chain or a fork|A head-to-tail or tail-to-tail path> is blocked only when its middle node "
+    "is observed.",
+)
+MISREAD_ARROWS = NamedMistake(
+    "misread-arrows",
+    "That reads the arrows backwards. Both leave <the middle node of a fork|a tail-to-tail node>, "
+    "and both enter <the middle node of a collider|a head-to-head node>.",
+)
+MARGINAL_IMPLIES_CONDITIONAL = NamedMistake(
+    "marginal-implies-conditional",
+    "Two variables that are independent outright can be dependent once a third is known.",
+)
+ONE_VALUE_ENOUGH = NamedMistake(
+    "one-value-enough",
+    "The test passes for some values of the given variable, but it must pass for all of them.",
+)
+UNBLOCKED_MEANS_DEPENDENT = NamedMistake(
+    "unblocked-means-dependent",
+    "The graph does not guarantee this independence, but it does not forbid it. Here the numbers "
+    "decide.",
+)
+ASSUME_INDEPENDENCE = NamedMistake(
+    "assume-independence",
+    "That multiplies the two marginals, which is right only if the variables are independent.",
+)
