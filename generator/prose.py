@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, Template
-from jinja2.runtime import Context
+from jinja2.runtime import Context, LoopContext
 
 from pgmquiz.bank.catalogue import Plugin
 from pgmquiz.bank.conventions import conventions
@@ -16,7 +16,7 @@ from pgmquiz.bank.networks import binary_roots
 from pgmquiz.bank.own.letters import spare_letter, spare_letters
 from pgmquiz.bank.own.material import present
 from pgmquiz.generator import notation
-from pgmquiz.generator.escaping import markdown_text, plain_symbol, symbol
+from pgmquiz.generator.escaping import lowered, markdown_text, plain_symbol, symbol
 from pgmquiz.generator.jinja import OVERRIDES, Overrides, built_in_source, environment
 from pgmquiz.generator.phrases import listed
 from pgmquiz.generator.values import braces, links, symbols
@@ -39,14 +39,13 @@ def prose_environment(overrides: Overrides = ()) -> Environment:
         *(notation.decimal, notation.equals, notation.times, notation.plus, notation.roughly),
         *(notation.shown, notation.amount, math, nodes, abridged, plain_symbol),
         *(braces, links, notation.product, notation.approx, notation.closed),
-        notation.signed,
-        image_text,
-        markdown_text,
+        *(notation.signed, image_text, markdown_text, lowered),
     )
     functions = (
         *(notation.p, notation.independence, notation.potential_name, notation.factor_name),
         *(explain, show, row, header, marriages, notation.term_name, notation.term_names),
         *(binary_roots, present, conventions, spare_letter, spare_letters),
+        *(notation.factor_names, notation.has_four_places, joiner),
     )
     jinja.filters.update({helper.__name__: helper for helper in filters})
     jinja.globals.update({helper.__name__: helper for helper in functions}, zip=zip)
@@ -120,6 +119,11 @@ def math(latex: object) -> str:
 def nodes(names: Iterable[str], conjunction: str = "and") -> str:
     """Like "$A$, $B$ and $C$"."""
     return listed((math(symbol(name)) for name in names), conjunction)
+
+
+def joiner(loop: LoopContext, conjunction: str = "and") -> str:
+    """What starts an item's line, so that `tidy` makes "a, b and c" of a loop's lines."""
+    return "" if loop.first else f"{conjunction} " if loop.last else ", "
 
 
 def abridged(steps: Sequence[object]) -> list[tuple[int, object]]:
