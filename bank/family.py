@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pgmquiz.bank.catalogue import MODES
+from pgmquiz.bank.logarithms import LogBase, log_base
 from pgmquiz.bank.own import Adapter
 from pgmquiz.bank.parts import Ask
 from pgmquiz.bank.rng import Rng
@@ -48,6 +49,7 @@ class Problem:
     facts: Mapping[str, Any] = field(default_factory=dict)
     figures: Mapping[str, Figure] = field(default_factory=dict)
     aims: Mapping[str, bool] = field(default_factory=dict)
+    log: LogBase = field(default_factory=log_base)  # what its text means by a logarithm
 
     def missed_aims(self) -> list[str]:
         missed = [aim for aim, met in self.aims.items() if not met]

@@ -167,6 +167,7 @@ class _Page:
                 for mistake, wrong in ask.diagnosable().items()
             ),
             follows=ask.followed(),
+            log_base=self.problem.log.name,
             **fields,
         )
 

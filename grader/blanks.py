@@ -49,7 +49,7 @@ def _stand_in(part: Any) -> str:
 def preview(part: Part, response: str) -> tuple[bool, str]:
     """Whether a response could be marked, and then how it is read, or else why not."""
     try:
-        value = part.read(response)
+        value = part.read_response(response)
     except Unreadable as cause:
         return False, f"{cause} {part.example}"
     fault = part.out_of_range(value)

@@ -69,7 +69,7 @@ def mark_parts(parts: Sequence[Part], responses: Mapping[str, str]) -> dict[str,
     for part in parts:
         response = responses.get(part.id, "")
         try:
-            value = part.read(response)
+            value = part.read_response(response)
         except Unreadable as cause:
             why = Diagnosis("unreadable", f"{cause} {part.example}", safe=True)
             value, judged = None, _Judgement("invalid", why=why)

@@ -99,6 +99,7 @@ def pose(scene: Scene) -> Problem:
             **_facts(scene, test.cells, table),
         },
         figures={"graph": graph_figure(net.graph)},
+        log=course_unit().log,
         aims={
             f"the pair must share {_FAINT_BITS} bits, or the terms of the sum all but cancel": (
                 bits >= _FAINT_BITS

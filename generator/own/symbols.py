@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import count
+from itertools import count, islice
 from string import ascii_uppercase
 
 from pgmquiz.generator.escaping import split_subscript
@@ -26,9 +26,12 @@ def chosen_symbols(names: Sequence[str], wanted: Mapping[str, str]) -> dict[str,
     for name in names:
         if name not in symbols and _is_symbol(name) and _typed(name) not in taken:
             symbols[name] = taken[_typed(name)] = name
-    for name in (own for own in names if own not in symbols):
-        symbols[name] = next(own for own in _candidates(name) if _typed(own) not in taken)
-        taken[_typed(symbols[name])] = name
+    # First choices come first, so that Slept does not take the L of Late.
+    for choices in (1, None):
+        for name in (own for own in names if own not in symbols):
+            free = (own for own in islice(_candidates(name), choices) if _typed(own) not in taken)
+            if chosen := next(free, None):
+                symbols[name], taken[_typed(chosen)] = chosen, name
     return {name: symbols[name] for name in names}
 
 

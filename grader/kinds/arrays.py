@@ -78,7 +78,7 @@ class VectorPart(_NumbersPart, frozen=True, kw_only=True, tag="vector"):
         return "Give the numbers alone, in the order asked, like (1/97, 0.0103)."
 
     def read_key(self, text: str) -> Vector:
-        return read_vector(text) if text == self.answer else self.read(text)
+        return read_vector(text) if text == self.with_bases(self.answer) else self.read(text)
 
     def read(self, typed: str) -> Vector:
         return read_vector(typed, len(self.key), self.labels, whole=self.tolerance == "0")
@@ -99,7 +99,7 @@ class TablePart(_NumbersPart, frozen=True, kw_only=True, tag="table"):
         return "Give the numbers alone, row by row, like 11, 12; 21, 22."
 
     def read_key(self, text: str) -> Table:
-        return read_table(text) if text == self.answer else self.read(text)
+        return read_table(text) if text == self.with_bases(self.answer) else self.read(text)
 
     def read(self, typed: str) -> Table:
         return read_table(typed, (len(self.key), len(self.key[0])), self.labels)

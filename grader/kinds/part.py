@@ -1,8 +1,9 @@
 """What every part of an exercise holds, and what its kind must supply."""
 
+import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from msgspec import Meta
 from msgspec.structs import asdict
@@ -10,6 +11,9 @@ from msgspec.structs import asdict
 from ..errors import GraderError, Unreadable
 from ..formula import Formula
 from ..stored import Id, Stored
+
+# Not np.log, which is natural, nor one with a base, nor the word in "log odds = ...".
+_BARE_LOG = re.compile(r"(?<!\.)log(?=\s*[\d.([{\\])(?!(?:2|10) ?(?:[([{]|\\left))", re.IGNORECASE)
 
 
 class Mistake(Stored, frozen=True):
@@ -36,6 +40,7 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
     tolerance: str | None = None
     mistakes: tuple[Mistake, ...] = ()
     follows: Formula | None = None
+    log_base: Literal["e", "2", "10"] = "e"  # of a "log" that a student types without one
 
     @property
     def kind(self) -> str:
@@ -80,6 +85,13 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
         """The value that the text stands for. Raises Unreadable."""
         raise NotImplementedError
 
+    def read_response(self, typed: str) -> Any:
+        """As `read`, for what a student typed below the problem's own words."""
+        return self.read(self.with_bases(typed))
+
+    def with_bases(self, text: str) -> str:
+        return text if self.log_base == "e" else _BARE_LOG.sub(f"log_{self.log_base} ", text)
+
     def show(self, value: Any) -> str:
         return str(value)
 
@@ -108,7 +120,7 @@ class Part(Stored, frozen=True, kw_only=True, tag_field="kind", dict=True):
 
     def _stored_value(self, text: str) -> Any:
         try:
-            return self.read_key(text)
+            return self.read_key(self.with_bases(text))
         except Unreadable as cause:
             raise GraderError(f"the key '{text}' is not a valid {self.kind}. {cause}") from None
 

@@ -123,11 +123,13 @@ class _Evaluation:
         return self.of(left) * self.of(right)
 
     def juxtapose(self, left: Tree, right: Tree) -> Fraction:
-        # e^-2x and ln 2x may mean to take the x in, or not.
-        open_ended = left[0] == "call" and left[2][0] == "number"
-        if left[0] == "raise_to" and left[1][0] in ("number", "constant"):
-            open_ended = left[2][0] in ("number", "negate")
-        if open_ended and right[0] == "symbol":
+        # e^-2x, 3 ln 2x and ln 2pi may mean to take the last factor in, or not.
+        last = left[2] if left[0] == "juxtapose" else left
+        open_ended = last[0] == "call" and last[2][0] == "number"
+        if last[0] == "raise_to" and last[1][0] in ("number", "constant"):
+            open_ended = last[2][0] in ("number", "negate")
+        factor = right[1] if right[0] == "raise_to" else right
+        if open_ended and (factor[0] == "symbol" or factor == ("constant", "pi")):
             raise Unreadable("It is unclear where a power or a function ends; add brackets or *.")
         return self.multiply(left, right)
 

@@ -92,13 +92,11 @@ def _saved(archive: Archive, folder: Path | None) -> Report:
     if folder is None or not (folder / RESULTS_FILE).is_file():
         return _NOTHING
     saved = load_results(folder)
-    if all(result.exercise.casefold() in archive.by_id for result in saved.results):
-        return saved
-    if archive.assignment:
+    if not all(result.exercise.casefold() in archive.by_id for result in saved.results):
         raise ClassroomError(
-            f"{folder} holds the results of another assignment; use another folder"
+            f"{folder} holds the results of another assignment or set; use another folder"
         )
-    return _NOTHING
+    return saved
 
 
 def sheets_of(report: Report) -> Sheets:

@@ -71,7 +71,7 @@ def _accepting(part: AnyPart, answer: str) -> AnyPart:
     """The id of a named mistake stands for the answer that it gives in this variant."""
     text = next((own.answer for own in part.mistakes if own.id == answer), answer)
     try:
-        value = part.read(text)
+        value = part.read_response(text)
     except Unreadable:
         return part
     pairs = zip(part.mistakes, part.mistaken_values, strict=True)

@@ -21,7 +21,7 @@ from classes import (
     write_csv,
 )
 from markdown_it import MarkdownIt
-from support import FAMILIES, assert_fails
+from support import FAMILIES, ROOT, assert_fails
 
 PARTS = [f"1{letter}" for letter in "abcdef"] + [f"2{letter}" for letter in "abcd"]
 
@@ -206,6 +206,14 @@ def test_another_assignments_results_are_not_overwritten(cli, sheets):
     shutil.rmtree("hw1")
     build(cli, secret="other")
     assert_fails(grade(cli, [("007", "1", "a", "1")]), "another assignment")
+
+
+def test_a_generated_set_does_not_overwrite_a_class_s_results(cli, sheets):
+    grade(cli, right_rows(sheets["007"]))
+    saved, examples = files("results"), ROOT / "examples"
+    result = cli("grade", examples / "alarms.json", examples / "responses.csv", "-o", "results")
+    assert_fails(result, "use another folder")
+    assert files("results") == saved
 
 
 def test_an_old_variant_counts_until_the_new_one_is_answered(cli, sheets):

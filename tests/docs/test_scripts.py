@@ -20,7 +20,7 @@ SCRIPTS = {
     "README.md": ["python3", "python3"],
     "canvas.md": ["read"],
     "deploying.md": ["export", "umask"],
-    "manifest.md": ["python"],
+    "adding-a-family.md": ["python"],
     "service.md": ["pip", "curl"],
 }
 
@@ -65,7 +65,7 @@ def test_pushing_to_canvas(homework):
 
 def test_writing_the_schema(cli):
     Path("docs").mkdir()
-    shell(*scripts("manifest.md"))
+    shell(*scripts("adding-a-family.md"))
     written, kept = (own / "docs" / "manifest.schema.json" for own in (Path(), ROOT))
     assert written.read_bytes() == kept.read_bytes()
 

@@ -103,3 +103,23 @@ def test_all_cliques_follows_the_convention_on_single_nodes():
     assert as_text(answer) == "Cliques of one or more nodes: {A}, {B}, {C}, {A, B}"
     assert "A single node counts" in pgmquiz.steps(answer)
     assert as_text(pgmquiz.solve(model, "all cliques")) == "Cliques of two or more nodes: {A, B}"
+
+
+@pytest.mark.parametrize(
+    ("settings", "typed", "value"),
+    [
+        ({}, "log(8)", "3"),  # information is in bits
+        ({}, r"2\log 8 + log2(4) - log_{10}(100)", "6"),
+        ({}, "log p = LOG[8]", "3"),
+        ({}, "np.log(e)", "1"),
+        ({}, "ln(e)", "1"),
+        ({"log_base": 10}, "log(100)", "2"),
+        ({"log_base": 10}, "log 1000", "3"),
+        ({"log_base": "e"}, "log(e)", "1"),
+    ],
+)
+def test_a_log_without_a_base_has_the_problem_s(settings, typed, value):
+    with pgmquiz.customised(settings):
+        [exercise] = pgmquiz.generate("mutual-information", seed=1).exercises
+    part = exercise.parts[-1]
+    assert exercise.grade({part.id: typed}).parts[part.id].read_as == value

@@ -73,6 +73,8 @@ def test_names_become_symbols_that_cannot_be_confused(tmp_path):
     assert list(material(tmp_path, text).symbols.values()) == [
         *("M", "I", "S", "O", "x_1", "X", "X2", "D2")
     ]
+    text = 'nodes = ["Strike", "Slept", "Late"]'
+    assert list(material(tmp_path, text).symbols.values()) == ["S", "E", "L"]
 
 
 def test_another_file_supplies_the_network(tmp_path):
