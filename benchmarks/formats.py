@@ -3,6 +3,8 @@
 The time is for each of the 1,000 variants. Python is warm, and is never given a variant twice.
 """
 
+from statistics import median
+
 from processes import seconds_and_megabytes
 from rows import growth, memory
 from timing import fresh_seed, timed
@@ -26,7 +28,8 @@ def measure(rng, folder):
     count = SIZES[-1] * len(pgmquiz.families())
     for format in FORMATS:
         in_python(drawn(1), format)
-        small, large = (in_python(drawn(size), format) for size in SIZES)
+        small = median(in_python(drawn(SIZES[0]), format) for _ in range(3))
+        large = in_python(drawn(SIZES[1]), format)
         yield growth(f"{format}, Python", small / count, large / count)
         command = "export {0}.json --hints --solutions --format {1} -o out{0}.{1}"
         runs = (seconds_and_megabytes(command.format(size, format), folder) for size in SIZES)

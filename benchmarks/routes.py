@@ -12,12 +12,16 @@ import pgmquiz
 from pgmquiz.classroom.starter import write_starter
 
 
+def usual(action, *arguments, **options):
+    return median(timed(action, *arguments, **options) for _ in range(5))
+
+
 def tools(client, size, rng):
     model, query = chain(10 * size, rng)
     solve = {"model": model, "format": "toml", "query": query}
     generate = {"families": ["all"], "n": size // 20, "seed": fresh_seed(rng)}
     return {
-        "solve a chain of 4,000 nodes": timed(client.post, "/api/v1/solve", json=solve),
+        "solve a chain of 4,000 nodes": usual(client.post, "/api/v1/solve", json=solve),
         "generate 1,000 variants": timed(client.post, "/api/v1/generate", json=generate),
     }
 
@@ -43,15 +47,17 @@ def a_class(client, size, rng, folder):
     pages = [timed(client.get, f"{link}/{own.id}") for link, own, _ in rng.sample(work, 100)]
     requests = (submission(*own) for own in work)
     handed_in = [timed(client.post, path, json=body) for path, body in requests]
-    regrade = {"problem": "naive-bayes", "tolerance": "1%", "apply": True}
+    regrades = [{"problem": "naive-bayes", "tolerance": f"{n}%", "apply": True} for n in (1, 2, 3)]
     return {
         "publish for 400 students": publishing,
         "a student's page": median(pages),
         "a submission": median(handed_in),
-        "the grades": timed(client.get, f"{address}/grades"),
-        "the statistics": timed(client.get, f"{address}/statistics"),
-        "a gradebook": timed(client.get, f"{address}/files/gradebook.csv"),
-        "a regrade": timed(client.post, f"{address}/regrades", json=regrade),
+        "the grades": usual(client.get, f"{address}/grades"),
+        "the statistics": usual(client.get, f"{address}/statistics"),
+        "a gradebook": usual(client.get, f"{address}/files/gradebook.csv"),
+        "a regrade": median(
+            timed(client.post, f"{address}/regrades", json=own) for own in regrades
+        ),
     }
 
 

@@ -8,9 +8,9 @@ from support import arrows
 
 import pgmquiz
 from pgmquiz.bank.figures import graph_figure, grid_figure
+from pgmquiz.generator.descriptions import description
 from pgmquiz.generator.figures.mermaid import mermaid
 from pgmquiz.generator.figures.svg import svg
-from pgmquiz.generator.prose import show, tidy
 from pgmquiz.grader.figures import GridFigure
 from pgmquiz.solver.graphs.undirected import UndirectedGraph
 
@@ -36,7 +36,7 @@ FIGURES = {"mixture": MIXTURE, "chain": CHAIN, "factors": FACTORS, "image": IMAG
 
 
 def described(figure):
-    return tidy(show("figure", figure=figure))
+    return description(figure).replace("\\", "")  # without Markdown's escapes
 
 
 def sheet():
@@ -45,7 +45,7 @@ def sheet():
 
 
 def test_a_description_holds_all_that_is_drawn():
-    assert described(MIXTURE).replace("\n\n", " ") == (
+    assert described(MIXTURE) == (
         "Directed graph on π, z_i, x_ij and μ_k, with arrows π → z_i, z_i → x_ij, μ_k → x_ij. "
         "Fixed (no circle): π. Observed (shaded): x_ij. A plate labelled N holds z_i and x_ij. "
         "A plate labelled M holds x_ij. A plate labelled K holds μ_k."
