@@ -4,14 +4,11 @@ The exit status is 1 if a figure misses its bound. docs/performance.md says what
 """
 
 import os
-import random
 import secrets
-import tempfile
-from importlib import import_module
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
 
 import click
-from timing import machine
+from timing import machine, measured
 
 SECTIONS = (
     *("families", "formats", "kinds", "commands", "classroom", "paper", "routes"),
@@ -27,10 +24,9 @@ def main(sections, seed):
     print(f"Seed {seed}. {machine()}.")
     missed = []
     for section in sections or SECTIONS:
-        module = import_module(section)
-        print(f"\n== {section}: {module.__doc__.splitlines()[0]}", flush=True)
-        with tempfile.TemporaryDirectory() as folder:
-            rows = list(module.measure(random.Random(f"{seed} {section}"), Path(folder)))
+        # A process of its own, so that no section pays for what another left in memory.
+        with ProcessPoolExecutor(1) as process:
+            rows = process.submit(measured, section, seed).result()
         print(*sorted(rows, key=lambda row: -row.seconds), sep="\n", flush=True)
         missed += [row for row in rows if not all(ratio.is_met for ratio in row.ratios)]
     print(f"\n== {len(missed)} missed a bound", *missed, sep="\n")

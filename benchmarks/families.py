@@ -1,7 +1,7 @@
 """One variant of each family at each level, drawn, confirmed and worded in Python.
 
-The modes that add steps are timed at hard. Each figure is the middle one of three batches, which
-are far apart in time, so that a busy moment on the machine spoils only one.
+The modes that add steps are timed at hard. Each figure is the middle one of five batches, which
+are far apart in time, so that a busy moment on the machine spoils few.
 """
 
 from statistics import median
@@ -29,7 +29,7 @@ def measure(rng, _):
 
     for case in plain + stepped:
         batch(*case, count=3)
-    rounds = [{case: batch(*case) for case in plain + stepped} for _ in range(3)]
+    rounds = [{case: batch(*case) for case in plain + stepped} for _ in range(5)]
     for cases in (plain, stepped):
         seconds = {case: median(own[case] for own in rounds) for case in cases}
         usual = median(seconds.values())

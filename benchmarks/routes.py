@@ -11,15 +11,17 @@ from timing import fresh_seed, timed
 import pgmquiz
 from pgmquiz.classroom.starter import write_starter
 
+SIZES = (100, 1000)  # students; a smaller class would fit in the caches
+
 
 def usual(action, *arguments, **options):
     return median(timed(action, *arguments, **options) for _ in range(5))
 
 
 def tools(client, size, rng):
-    model, query = chain(10 * size, rng)
+    model, query = chain(4 * size, rng)
     solve = {"model": model, "format": "toml", "query": query}
-    generate = {"families": ["all"], "n": size // 20, "seed": fresh_seed(rng)}
+    generate = {"families": ["all"], "n": size // 50, "seed": fresh_seed(rng)}
     return {
         "solve a chain of 4,000 nodes": usual(client.post, "/api/v1/solve", json=solve),
         "generate 1,000 variants": timed(client.post, "/api/v1/generate", json=generate),
@@ -49,7 +51,7 @@ def a_class(client, size, rng, folder):
     handed_in = [timed(client.post, path, json=body) for path, body in requests]
     regrades = [{"problem": "naive-bayes", "tolerance": f"{n}%", "apply": True} for n in (1, 2, 3)]
     return {
-        "publish for 400 students": publishing,
+        "publish for 1,000 students": publishing,
         "a student's page": median(pages),
         "a submission": median(handed_in),
         "the grades": usual(client.get, f"{address}/grades"),
@@ -64,8 +66,8 @@ def a_class(client, size, rng, folder):
 def measure(rng, folder):
     with instructor(folder / "bench.db") as client:
         for _ in range(2):  # each of the processes for long jobs loads what it needs
-            tools(client, 20, rng)
-        small, large = (tools(client, n, rng) | a_class(client, n, rng, folder) for n in (40, 400))
+            tools(client, 50, rng)
+        small, large = (tools(client, n, rng) | a_class(client, n, rng, folder) for n in SIZES)
         yield from (growth(label, small[label], seconds) for label, seconds in large.items())
         [key, *_] = re.findall(r'name="form-key" value="(.+?)"', client.get("/").text)
         form = {"form-key": key, "level": "medium"}

@@ -1,8 +1,11 @@
 """Timing rivals side by side, on inputs that each of them sees only once."""
 
 import platform
+import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
+from random import Random
 from statistics import median
 
 
@@ -37,6 +40,13 @@ def timed(action, *arguments, **options):
 
 def fresh_seed(rng):
     return f"{rng.getrandbits(64):x}"
+
+
+def measured(section, seed):
+    module = import_module(section)
+    print(f"\n== {section}: {module.__doc__.splitlines()[0]}", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        return list(module.measure(Random(f"{seed} {section}"), Path(folder)))
 
 
 def machine():

@@ -75,8 +75,7 @@ def _pool(count: int) -> Iterator[ProcessPoolExecutor]:
 def _start(stop: Connection) -> None:
     global _stop
     _stop = stop
-    collect_seldom()
-    follow_parent()
+    begin_as_worker()
 
 
 def _each[J, R](work: Callable[[J], R], jobs: Sequence[J], customs: Customs) -> list[R]:
@@ -84,7 +83,7 @@ def _each[J, R](work: Callable[[J], R], jobs: Sequence[J], customs: Customs) -> 
         return [work(job) for job in jobs if not _stop.poll()]
 
 
-def follow_parent() -> None:
+def begin_as_worker() -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
 
     def wait() -> None:
@@ -93,4 +92,5 @@ def follow_parent() -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
     Thread(target=wait, daemon=True).start()

@@ -16,6 +16,7 @@ from starlette.exceptions import HTTPException
 
 from pgmquiz import __version__
 from pgmquiz.generator.own.customs import Customs, read_customs
+from pgmquiz.process import collect_seldom
 from pgmquiz.service.api import assignments, students, tools
 from pgmquiz.service.database import Database
 from pgmquiz.service.errors import as_refusal
@@ -72,6 +73,7 @@ def create_app(database: Database, limits: Limits | None = None) -> FastAPI:
 
 def from_environment() -> FastAPI:
     """Each worker that `pgmquiz serve` starts calls this."""
+    collect_seldom()
     conventions, templates = (
         os.environ.get(f"PGMQUIZ_{own}") for own in ("CONVENTIONS", "TEMPLATES")
     )

@@ -7,7 +7,7 @@ from typing import Any
 
 from pebble import ProcessExpired, ProcessPool
 
-from pgmquiz.classroom.workers import follow_parent
+from pgmquiz.classroom.workers import begin_as_worker
 from pgmquiz.faults import is_bad_input
 from pgmquiz.generator.interrupts import uninterrupted
 from pgmquiz.generator.own.customs import Customs
@@ -18,7 +18,9 @@ PROCESSES, MOST_WAITING = 2, 16
 
 class Jobs:
     def __init__(self) -> None:
-        self._pool = ProcessPool(PROCESSES, initializer=follow_parent, context=get_context("spawn"))
+        self._pool = ProcessPool(
+            PROCESSES, initializer=begin_as_worker, context=get_context("spawn")
+        )
         self._places = BoundedSemaphore(MOST_WAITING)
 
     def run[T](self, seconds: int, work: Callable[..., T], *arguments: Any) -> T:

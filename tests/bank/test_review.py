@@ -108,8 +108,8 @@ def test_no_kind_of_claim_has_a_safe_verdict(level):
 
 
 def test_a_forest_is_shown_to_have_no_loop():
-    """Fixing F leaves W, L and R on four factors with six edges, and S on one."""
-    exercise, verdicts = judged(sensor(), Independent("W", "R"), BeliefsExact(("F",)))
-    assert verdicts == "yes yes"
+    """Fixing F leaves W, L and R on four factors with six edges, and S on one factor."""
+    exercise, verdicts = judged(sensor(), Independent("W", "L"), BeliefsExact(("F",)))
+    assert verdicts == "no yes"
     assert "two edges fewer" in exercise.solution
     assert "$4 + 5 = 9$ nodes, counting circles and squares, and $7$ edges" in exercise.solution
