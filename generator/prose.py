@@ -151,13 +151,15 @@ def _flat(cells: Iterable[str | Iterable[str]]) -> list[str]:
 @lru_cache(maxsize=1024)  # most blocks are the same in many variants
 def tidy(text: str) -> str:
     """Put each paragraph, list item and table row on one line, however the template wraps."""
-    paragraphs = []
-    for paragraph in _PARAGRAPH_BREAK.split(text.strip()):
-        lines: list[str] = []
-        for line in map(str.strip, paragraph.splitlines()):
-            if not lines or line.startswith(("|", "- ")):
-                lines.append(line)
-            else:
-                lines[-1] += line if line.startswith((".", ",", ";", ":")) else f" {line}"
-        paragraphs.append("\n".join(lines))
-    return "\n\n".join(paragraphs)
+    return "\n\n".join(map(_tidy_paragraph, _PARAGRAPH_BREAK.split(text.strip())))
+
+
+@lru_cache(maxsize=4096)
+def _tidy_paragraph(paragraph: str) -> str:
+    lines: list[str] = []
+    for line in map(str.strip, paragraph.splitlines()):
+        if not lines or line.startswith(("|", "- ")):
+            lines.append(line)
+        else:
+            lines[-1] += line if line.startswith((".", ",", ";", ":")) else f" {line}"
+    return "\n".join(lines)

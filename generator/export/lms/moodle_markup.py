@@ -18,7 +18,7 @@ from pgmquiz.grader.figures import Figure
 
 _FIGURE = "](figure:"
 _SPACED = ' style="display: inline-block; margin-bottom: 0.5em"'
-_DIGIT, _TO_ZEROS = re.compile("[0-9]"), str.maketrans("123456789", "0" * 9)
+_DIGIT_OR_NODE = re.compile(r"([0-9]|(?<![\\A-Za-z])[A-Z](?![A-Za-z]))")
 _MANY_COLUMNS = 8
 _TIGHT_CELL = ' style="border: 1px solid #999; padding: 0.2em 0.3em; text-align: center"'
 # A formula with the signs that touch it. One that is followed by > stands in an alt text.
@@ -120,8 +120,9 @@ def scrolling(html: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _wrapping(latex: str, is_display: bool) -> str:
-    """Where a formula is cut does not depend on its digits, in which variants differ most."""
-    return _cut(latex.translate(_TO_ZEROS), is_display) % tuple(_DIGIT.findall(latex))
+    """Where a formula is cut does not depend on its digits and nodes, in which variants differ."""
+    parts = _DIGIT_OR_NODE.split(latex)
+    return _cut("0".join(parts[::2]), is_display) % tuple(parts[1::2])
 
 
 @lru_cache(maxsize=4096)
