@@ -47,7 +47,7 @@ class Formula(Stored, frozen=True):
             return answers[str(self.args[0])]
         operands = self.args[:1] if self.op == "lookup" else self.args
         values: list[Any] = [
-            o.evaluate(answers) if isinstance(o, Formula) else _constant(o) for o in operands
+            o.evaluate(answers) if isinstance(o, Formula) else read_number(o) for o in operands
         ]
         match self.op:
             case "sum":
@@ -77,8 +77,3 @@ def _function(name: str, value: Fraction) -> Fraction:
         return evaluate_tree(("call", name, ("symbol", "x")), symbols={"x": Fraction(value)}).number
     except Unreadable as cause:
         raise ArithmeticError(cause) from None
-
-
-@lru_cache(maxsize=4096)
-def _constant(text: str) -> Fraction:
-    return read_number(text)

@@ -89,8 +89,8 @@ def _joined(box: NumberBox) -> Near:
     """A line has one range, so the key's is stretched over the other right ones that meet it."""
     key = box.right[0]
     meeting = [own for own in box.right if abs(own.value - key.value) <= own.margin + key.margin]
-    low = min(own.value - own.margin for own in meeting)
-    high = max(own.value + own.margin for own in meeting)
+    low = min(own.lowest for own in meeting)
+    high = max(own.highest for own in meeting)
     return Near((low + high) / 2, (high - low) / 2)
 
 
